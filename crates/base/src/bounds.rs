@@ -19,7 +19,7 @@ impl Aabb {
     /// The box of an unbounded shape.
     pub const EVERYTHING: Self = Self { min: DVec3::splat(-Self::FAR), max: DVec3::splat(Self::FAR) };
 
-    /// The box between two corners in any order.
+    /// Returns the box between two corners in any order.
     #[inline]
     pub fn new(a: DVec3, b: DVec3) -> Self {
         Self { min: a.min(b), max: a.max(b) }
@@ -84,13 +84,13 @@ impl Aabb {
         (self.min + self.max) * 0.5
     }
 
-    /// Its largest coordinate, which sets the size of rounding errors.
+    /// Returns the largest coordinate, which sets the size of rounding errors.
     #[inline]
     pub fn magnitude(self) -> f64 {
         self.min.abs().max(self.max.abs()).max_element()
     }
 
-    /// The bounds of the eight transformed corners.
+    /// Returns the bounds of the eight transformed corners.
     pub fn transformed(self, by: &DAffine3) -> Self {
         if self.is_empty() {
             return self;

@@ -5,7 +5,7 @@ use crate::{Content, math};
 /// Red, green and blue (as x, y and z) in the scene's working space, unclamped.
 pub type Rgb = glam::Vec3;
 
-/// POV-Ray's grey value.
+/// Returns POV-Ray's grey value.
 #[inline(always)]
 pub fn grey(colour: Rgb) -> f32 {
     0.297 * colour.x + 0.589 * colour.y + 0.114 * colour.z
@@ -57,14 +57,14 @@ pub enum Gamma {
     Power(f32),
     /// The curve of sRGB.
     Srgb,
-    /// ITU-R BT.709, and BT.2020, which gives the same curve with more digits.
+    /// The curve of ITU-R BT.709.
     Bt709,
-    /// The curve of ITU-R BT.2020.
+    /// The curve of ITU-R BT.2020, which is that of BT.709 with more digits.
     Bt2020,
 }
 
 impl Gamma {
-    /// `name` is in small letters.
+    /// Returns the curve that has this name in small letters.
     pub fn named(name: &str) -> Option<Self> {
         match name {
             "srgb" => Some(Self::Srgb),
@@ -74,17 +74,17 @@ impl Gamma {
         }
     }
 
-    /// The gain of a television curve, and the light at which its straight toe ends.
+    /// Returns the gain of a television curve, and the light at which its straight toe ends.
     fn gain_and_toe(self) -> (f32, f32) {
         if self == Self::Bt709 { (1.099, 0.018) } else { (1.099_296_8, 0.018_053_97) }
     }
 
-    /// A power curve. Like POV-Ray, takes one within 1% of linear as linear.
+    /// Makes a power curve. As in POV-Ray, one within 1% of linear counts as linear.
     pub fn power(exponent: f32) -> Self {
         if (exponent - 1.0).abs() <= 0.01 { Self::Linear } else { Self::Power(exponent) }
     }
 
-    /// From a stored number to linear light.
+    /// Converts a stored number to linear light.
     pub fn decode(self, stored: f32) -> f32 {
         match self {
             Self::Linear => stored,
@@ -98,7 +98,7 @@ impl Gamma {
         }
     }
 
-    /// From linear light to a stored number.
+    /// Converts linear light to a stored number.
     pub fn encode(self, light: f32) -> f32 {
         match self {
             Self::Linear => light,
@@ -112,7 +112,7 @@ impl Gamma {
         }
     }
 
-    /// From this curve's numbers to those of `target`.
+    /// Converts a number of this curve to one of `target`.
     pub fn convert(self, target: Self, stored: f32) -> f32 {
         if self == target { stored } else { target.encode(self.decode(stored)) }
     }

@@ -68,7 +68,7 @@ impl<T: Copy + Default> Column<T> {
         self.len += 1;
     }
 
-    /// Cuts it short, or lengthens it with copies of `value`.
+    /// Cuts the column short, or lengthens it with copies of `value`.
     #[inline]
     pub fn resize(&mut self, len: usize, value: T) {
         if let Some(block) = self.blocks.get_mut(self.len / BLOCK) {
@@ -78,12 +78,12 @@ impl<T: Copy + Default> Column<T> {
         self.len = len;
     }
 
-    /// A copy of some values that start at a whole block.
+    /// Copies some values that start at a whole block.
     pub fn part(&self, range: Range<usize>) -> Self {
         Self { blocks: self.blocks[range.start / BLOCK..range.end.div_ceil(BLOCK)].to_vec(), len: range.len() }
     }
 
-    /// The values at `indices`, in that order.
+    /// Returns the values at `indices`, in that order.
     #[inline]
     pub fn gather(&self, indices: &[u32]) -> Self {
         let (values, (whole, rest)): (&[T], _) = (self, indices.as_chunks());
@@ -101,7 +101,7 @@ impl<T: Copy + Default> Column<T> {
         Self { blocks, len: indices.len() }
     }
 
-    /// The reverse of [`Self::gather`].
+    /// Reverses [`Self::gather`].
     #[inline]
     pub fn scatter(&mut self, indices: &[u32], values: &[T]) {
         let slots: &mut [T] = self;
@@ -126,7 +126,7 @@ impl<T: Copy + Default> Column<T> {
     }
 }
 
-/// The first of the indices, if each of the others is one more than the one before.
+/// Returns the first of the indices, if each of the others is one more than the one before.
 #[inline(always)]
 fn run_from(indices: &[u32; BLOCK]) -> Option<usize> {
     let gaps = (0..BLOCK).fold(0, |gaps, lane| gaps | (indices[lane] ^ indices[0].wrapping_add(lane as u32)));
@@ -161,7 +161,7 @@ impl<T: Copy + Default> FromIterator<T> for Column<T> {
 macro_rules! float_columns {
     ($float:ty, $lanes:ident, $width:literal, $vector:ty) => {
         impl Column<$float> {
-            /// How many times `load` must be called to cover the values.
+            /// Returns how many times `load` must be called to cover the values.
             #[inline(always)]
             pub fn groups(&self) -> usize {
                 self.len.div_ceil($width)
@@ -242,7 +242,7 @@ macro_rules! float_columns {
                 self.z.push(value.z);
             }
 
-            /// For loops that read many single values: the lengths are then checked once.
+            /// Returns the three components as slices of one length, so that a loop checks that length once.
             #[inline(always)]
             pub fn slices(&self) -> Triple<&[$float]> {
                 Triple::new(&self.x[..], &self.y[..self.len()], &self.z[..self.len()])
@@ -334,7 +334,7 @@ macro_rules! float_columns {
         }
 
         impl<S: Simd> Triple<$lanes<S>> {
-            /// The same vector in every lane.
+            /// Returns the same vector in every lane.
             #[inline(always)]
             pub fn broadcast(simd: S, vector: $vector) -> Self {
                 Self::new($lanes::splat(simd, vector.x), $lanes::splat(simd, vector.y), $lanes::splat(simd, vector.z))

@@ -71,7 +71,7 @@ pub trait Content {
     /// Feeds everything that can change a picture to the digester.
     fn feed(&self, digester: &mut Digester);
 
-    /// Plain numbers override this to go at memory speed.
+    /// Feeds each of some values. Plain numbers override this to go at memory speed.
     fn feed_all(values: &[Self], digester: &mut Digester)
     where
         Self: Sized,

@@ -17,14 +17,14 @@ impl<T> Shared<T> {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// The value for editing, unless it has other owners.
+    /// Returns the value for editing, unless it has other owners.
     pub fn get_mut(&mut self) -> Option<&mut T> {
         let (value, digest) = Arc::get_mut(&mut self.0)?;
         digest.take();
         Some(value)
     }
 
-    /// The value for editing, copied first if it has other owners.
+    /// Returns the value for editing, copied first if it has other owners.
     pub fn make_mut(&mut self) -> &mut T
     where
         T: Clone,

@@ -7,7 +7,7 @@
 pub use fearless_simd::{Level, dispatch};
 use std::sync::LazyLock;
 
-/// The best level of this CPU, or a lower one if `KINORA_SIMD` is `baseline` or `avx2`.
+/// Returns the best level of this CPU, or a lower one if `KINORA_SIMD` is `baseline` or `avx2`.
 #[inline]
 pub fn level() -> Level {
     static LEVEL: LazyLock<Level> = LazyLock::new(|| match std::env::var("KINORA_SIMD").as_deref() {

@@ -21,19 +21,19 @@ impl Transform {
         Self { to_outer, to_inner: to_outer.inverse() }
     }
 
-    /// This map followed by `next`.
+    /// Returns this map followed by `next`.
     pub fn then(&self, next: &DAffine3) -> Self {
         Self::new(*next * self.to_outer)
     }
 
-    /// Not normalised.
+    /// Takes a normal to the outer space, and does not normalise it.
     #[inline]
     pub fn normal_to_outer(&self, normal: DVec3) -> DVec3 {
         self.to_inner.matrix3.transpose() * normal
     }
 }
 
-/// What `rotate` means: about x, then y, then z, in degrees.
+/// Returns the matrix of a `rotate`: about x, then y, then z, in degrees.
 pub fn rotation(degrees: DVec3) -> DMat3 {
     let [(sx, cx), (sy, cy), (sz, cz)] = degrees.to_array().map(|angle| math::sin_cos(angle.to_radians()));
     DMat3::from_cols(
@@ -43,7 +43,7 @@ pub fn rotation(degrees: DVec3) -> DMat3 {
     )
 }
 
-/// A turn about a unit axis, in the same sense as [`rotation`].
+/// Returns a rotation about a unit axis, in the same sense as [`rotation`].
 pub fn axis_rotation(axis: DVec3, radians: f64) -> DMat3 {
     let (sin, cos) = math::sin_cos(radians);
     let turn = |v: DVec3| v * cos + axis.cross(v) * sin + axis * (axis.dot(v) * (1.0 - cos));

@@ -1,4 +1,4 @@
-//! A vector of three anythings, so that one formula serves single numbers and SIMD lanes alike.
+//! A vector of three values of any type, so that one formula serves single numbers and SIMD lanes alike.
 
 use crate::{DAffine3, DMat3, DVec3, Rgb};
 use std::ops::{Add, Mul, Neg, Sub};
@@ -90,7 +90,7 @@ impl<T: Copy + Add<Output = T> + Add<f64, Output = T> + Mul<f64, Output = T>> Tr
         )
     }
 
-    /// Transformed as a point.
+    /// Transforms the vector as a point.
     #[inline(always)]
     pub fn times_affine(self, m: &DAffine3) -> Self {
         let turned = self.times_matrix(&m.matrix3);

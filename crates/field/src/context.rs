@@ -98,7 +98,7 @@ impl<T: Inside> Inside for kinora_base::Shared<T> {
 
 /// Opaque colours that are worked out elsewhere, such as those on a surface's control points.
 pub trait ColourSource: Content + std::fmt::Debug + Send + Sync {
-    /// Tells whether it is evaluated at (u, v, 0), and not at points in space.
+    /// Tells whether the source is evaluated at (u, v, 0), and not at points in space.
     fn is_over_uv(&self) -> bool;
     /// Returns the colour at a point.
     fn colour(&self, point: DVec3) -> Rgb;

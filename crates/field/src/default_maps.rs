@@ -19,7 +19,7 @@ pub(crate) const GREYS: &[(f32, Rgbft)] = map![0.: 0. 0. 0., 1.: 1. 1. 1.];
 pub(crate) const TWO_COLOURS: &[(f32, Rgbft)] = map![0.: 0. 0. 1., 1.: 0. 1. 0.];
 
 impl PatternKind {
-    /// Returns its colour map when none is written. A list with too few colours takes the rest from here.
+    /// Returns the pattern's colour map when none is written. A list with too few colours takes the rest from here.
     pub fn default_colours(&self) -> &'static [(f32, Rgbft)] {
         match self {
             Self::Named(named) => named.row.colours,

@@ -6,19 +6,13 @@ use kinora_base::{Column, Content, DVec3, Vec3s};
 use kinora_kernel::filter::catmull_rom;
 
 /// A grid of densities.
-#[derive(Clone, Content)]
+#[derive(Clone, Debug, Content)]
 pub struct DensityFile {
     size: [usize; 3],
     /// The bytes in a voxel: 1, 2 or 4.
     depth: usize,
     /// The voxels, big-endian, with x changing fastest.
     bytes: Vec<u8>,
-}
-
-impl std::fmt::Debug for DensityFile {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("DensityFile").field("size", &self.size).finish_non_exhaustive()
-    }
 }
 
 impl DensityFile {
@@ -44,7 +38,7 @@ impl DensityFile {
         self.size
     }
 
-    /// The grid fills the unit cube, and outside that the density is 0.
+    /// Returns the density at each point. The grid fills the unit cube, and outside that the density is 0.
     pub(crate) fn values(&self, interpolation: u8, points: &Vec3s) -> Column<f64> {
         map_points!(point in points => {
             if !(point.cmpge(DVec3::ZERO) & point.cmplt(DVec3::ONE)).all() {

@@ -4,17 +4,11 @@ use crate::columns::map_points;
 use kinora_base::{Column, Content, DVec3, Shared, Vec3s};
 
 /// Finite numbers at the points of a grid that has at least two along each axis.
-#[derive(Clone, Content)]
+#[derive(Clone, Debug, Content)]
 pub struct Grid {
     size: [usize; 3],
     /// The samples, with z changing fastest.
     samples: Vec<f32>,
-}
-
-impl std::fmt::Debug for Grid {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Grid").field("size", &self.size).finish_non_exhaustive()
-    }
 }
 
 impl Grid {

@@ -27,12 +27,12 @@ pub use context::{ColourSource, Colours, Inside, SurfaceContext, TextureContext}
 pub use density_file::DensityFile;
 pub use function::Function;
 pub use grid::{Grid, GridPattern};
-pub use kinora_kernel::pattern::{Brick, Fractal, FractalFormula, Slope, Wave};
+pub use kinora_kernel::pattern::{Brick, Fractal, FractalFormula, Pavement, Slope, Wave};
 pub use kinora_kernel::warp::{BlackHole, Mapping, MappingShape, Repeat};
 pub use map::{BlendMap, EntryBatch};
 pub use noise::{NoiseSettings, Turbulence, noise, noise_evaluations, vector_noise};
 pub use normal::{Normal, NormalMap};
-pub use pattern::{Crackle, Facets, Named, Pattern, PatternKind, Pavement};
+pub use pattern::{Crackle, Facets, Named, Pattern, PatternKind};
 pub use pigment::{Pigment, PigmentMap};
 pub use spline::{Spline, SplineKind};
 pub use warp::Warp;

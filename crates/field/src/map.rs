@@ -229,6 +229,7 @@ pub struct EntryBatch<'a, T> {
 
 impl<'a, T> EntryBatch<'a, T> {
     fn new(entry: &'a T, indices: Vec<u32>, weights: Column<f32>, context: TextureContext) -> Self {
+        debug_assert!(!indices.is_empty() && indices.is_sorted_by(|a, b| a < b) && weights.len() == indices.len());
         let pick =
             |all: &Vec3s| if indices.len() == all.len() || all.is_empty() { all.clone() } else { all.gather(&indices) };
         let points = pick(context.points);

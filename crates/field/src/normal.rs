@@ -101,7 +101,7 @@ impl Normal {
         if let Some(NormalMap::Normals(map)) = &self.map { Some(map) } else { None }
     }
 
-    /// Tells whether it, or any normal in its map, needs the context's surface.
+    /// Tells whether the normal, or any normal in its map, needs the context's surface.
     pub fn reads_surface(&self) -> bool {
         let reads = |normal: &Self| normal.pattern.reads_surface();
         reads(self) || any_within(self.inner_map(), Self::inner_map, reads)

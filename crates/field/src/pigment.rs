@@ -3,7 +3,8 @@
 use crate::columns::{map_columns, widen};
 use crate::map::{any_within, average_weights, blend_colours};
 use crate::{BlendMap, Blending, Colours, Pattern, PatternKind, TextureContext};
-use kinora_base::{Column, Content, DAffine3, Rgb, Rgbft, Rgbs, Shared, grey, with_stack};
+use kinora_base::{Column, Content, DAffine3, Rgbft, Rgbs, Shared, with_stack};
+use kinora_kernel::shade::colour::grey;
 use std::sync::LazyLock;
 
 /// A `pigment` block, or a `density` of media.
@@ -41,7 +42,7 @@ impl Pigment {
         Self { colour, ..Self::default() }
     }
 
-    /// Returns its colour at each point.
+    /// Returns the pigment's colour at each point.
     pub fn colours(&self, context: TextureContext) -> Colours {
         match (&self.pattern.kind, &self.map) {
             (PatternKind::Plain, _) => Colours::filled(context.points.len(), self.colour),
@@ -107,11 +108,10 @@ impl Pigment {
         })
     }
 
-    /// Returns its values as a `pigment_pattern`.
+    /// Returns the pigment's values as a `pigment_pattern`.
     pub(crate) fn greys(&self, context: TextureContext) -> Column<f64> {
-        let [red, green, blue] = Rgb::AXES.map(grey);
         let colours = with_stack(|| self.colours(context));
-        let greys = widen(&map_columns!(Column<f32>: rgb in colours.rgb => rgb.x * red + rgb.y * green + rgb.z * blue));
+        let greys = widen(&map_columns!(Column<f32>: rgb in colours.rgb => grey(rgb)));
         let has_gaps = |pigment: &Self| matches!(&pigment.pattern.kind, PatternKind::Image(image) if image.once);
         if !has_gaps(self) && !any_within(self.inner_map(), Self::inner_map, has_gaps) {
             return greys;
@@ -133,17 +133,17 @@ impl Pigment {
         sums
     }
 
-    /// Returns its colour, if that is the same everywhere.
+    /// Returns the pigment's colour, if that is the same everywhere.
     pub fn uniform(&self) -> Option<Rgbft> {
         matches!(self.pattern.kind, PatternKind::Plain).then_some(self.colour)
     }
 
-    /// Returns true only if it has no filter or transmit anywhere.
+    /// Returns true only if the pigment has no filter or transmit anywhere.
     pub fn is_opaque(&self) -> bool {
         !self.has_clear_colours() && !any_within(self.inner_map(), Self::inner_map, Self::has_clear_colours)
     }
 
-    /// Tells whether it has filter or transmit of its own, not counting the pigments in its map.
+    /// Tells whether the pigment has filter or transmit of its own, not counting the pigments in its map.
     fn has_clear_colours(&self) -> bool {
         match (&self.pattern.kind, &self.map) {
             (PatternKind::Plain, _) => !self.colour.is_opaque(),
@@ -162,7 +162,7 @@ impl Pigment {
         }
     }
 
-    /// Tells whether it, or any pigment in its map, needs the context's surface.
+    /// Tells whether the pigment, or any pigment in its map, needs the context's surface.
     pub fn reads_surface(&self) -> bool {
         let reads = |pigment: &Self| pigment.pattern.reads_surface();
         reads(self) || any_within(self.inner_map(), Self::inner_map, reads)

@@ -50,17 +50,17 @@ impl Spline {
         }
     }
 
-    /// Tells whether it has no points.
+    /// Tells whether the spline has no points.
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
 
-    /// Returns how many components its values have.
+    /// Returns how many components the spline's values have.
     pub fn size(&self) -> usize {
         self.size.max(2)
     }
 
-    /// Returns its value when it is interpolated as `kind`.
+    /// Returns the spline's value when it is interpolated as `kind`.
     pub fn at(&self, t: f64, kind: SplineKind) -> [f64; 5] {
         let entries = &self.entries;
         let count = entries.len();

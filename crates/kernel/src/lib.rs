@@ -2,7 +2,7 @@
 //!
 //! A `Real` is a SIMD vector when rendering, and a plain number for one point and in tests. Both give the same bits.
 //! Nothing here allocates, dispatches dynamically or names a lane: batching, traversal and compaction belong to the
-//! crates above.
+//! crates above. The few formulas that serve one hit or point at a time, such as uv mappings, take plain vectors.
 //!
 //! Every formula is `#[inline(always)]`, and so is every closure in one. A call that is not inlined leaves the
 //! instruction set that the caller chose at run time, and is then many times slower.

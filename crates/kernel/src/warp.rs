@@ -1,7 +1,7 @@
 //! Warps: maps from the space around a pattern into the pattern's own.
 
 use crate::math::{atan2_turns, fract, powf};
-use crate::pattern::cubic;
+use crate::pattern::{EPSILON, cubic};
 use crate::vector::{hypot, length};
 use crate::{Double, Mask};
 use kinora_base::{Aabb, Content, DMat3, DVec3, Triple};
@@ -126,6 +126,17 @@ pub fn poloidal_angle<R: Double>(p: Triple<R>, major_radius: f64) -> R {
     fract(-atan2_turns(p.y, major_radius - hypot(p.x, p.z)))
 }
 
+/// Returns the position in pixels along an image's `side`, counted in a `direction` of 1 or -1. Only a `straight` axis
+/// starts afresh in each unit. Beyond an image that is laid `once`, the position is NaN.
+#[inline(always)]
+pub fn image_position<R: Double>(at: R, [side, direction, repeat, offset]: [f64; 4], straight: bool, once: bool) -> R {
+    let share = if straight { at - at.trunc() } else { at };
+    let position = (share * repeat - offset) * side + EPSILON;
+    let wrapped = fract(position * (direction / side)) * side;
+    let inside = at.ge(0.0) & at.le(1.0) & position.ge(0.0) & position.lt(side);
+    if once { inside.select(wrapped, share.constant(f64::NAN)) } else { wrapped }
+}
+
 /// The surface that a [`Mapping`] wraps a pattern around.
 #[derive(Clone, Copy, Debug, Content)]
 pub enum MappingShape {
@@ -215,6 +226,17 @@ mod tests {
         assert_near(hole.apply(Triple::new(1.0, 0.0, 0.0), centre), [1.25, 0.0, 0.0]);
         assert_near(BlackHole { inverse: true, ..hole }.apply(Triple::new(1.0, 0.0, 0.0), centre), [0.75, 0.0, 0.0]);
         assert_near(hole.apply(Triple::new(0.0, 3.0, 0.0), centre), [0.0, 3.0, 0.0]);
+    }
+
+    #[test]
+    fn an_image_repeats_from_either_end_unless_it_is_laid_once() {
+        let position = |at: f64, direction, once| image_position(at, [8.0, direction, 1.0, 0.0], true, once);
+        for (found, exact) in
+            [(position(0.25, 1.0, true), 2.0), (position(3.25, 1.0, false), 2.0), (position(0.25, -1.0, false), 6.0)]
+        {
+            assert!((found - exact).abs() < 1e-9, "{found} is not {exact}");
+        }
+        assert!(position(1.25, 1.0, true).is_nan());
     }
 
     #[test]

@@ -1,12 +1,13 @@
 //! Curves that the user has written, which take the place of named easings.
 
-use kinora_base::{Content, Digest, Digester};
+use kinora_base::{Content, Digest};
 use std::fmt;
 use std::sync::Arc;
 
 /// A pure function from progress in time to progress in value. It is cheap to clone.
-#[derive(Clone)]
+#[derive(Clone, Content)]
 pub struct CustomCurve {
+    #[content(skip)]
     function: Arc<dyn Fn(f64) -> f64 + Send + Sync>,
     digest: Digest,
 }
@@ -20,12 +21,6 @@ impl CustomCurve {
     /// The value at `t`, which is held within 0 to 1.
     pub fn at(&self, t: f64) -> f64 {
         (self.function)(t.clamp(0.0, 1.0))
-    }
-}
-
-impl Content for CustomCurve {
-    fn feed(&self, digester: &mut Digester) {
-        self.digest.feed(digester);
     }
 }
 

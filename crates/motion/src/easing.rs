@@ -45,7 +45,8 @@ pub(crate) enum Curve {
 const MAX_REBOUNDS: f64 = 50.0;
 
 /// Why a name is no easing.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
 pub struct UnknownEasing(String);
 
 const NAMED: [(&str, Curve); 11] = [
@@ -220,14 +221,6 @@ fn steps(arguments: &[&str]) -> Option<Curve> {
     };
     Some(Curve::Steps { count, jumps_at_start, jumps_at_end })
 }
-
-impl std::fmt::Display for UnknownEasing {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for UnknownEasing {}
 
 #[cfg(test)]
 mod tests {

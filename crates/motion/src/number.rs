@@ -25,11 +25,28 @@ pub(crate) trait Number:
     fn choose(self, if_negative: Self, otherwise: Self) -> Self;
     /// Negative bases count as 0.
     fn power(self, exponent: Self) -> Self;
-    fn magnitude(self) -> Self;
-    fn whole(self) -> Self;
-    fn sine(self) -> Self;
-    fn cosine(self) -> Self;
-    fn exponential(self) -> Self;
+    /// Applies a function that has this name in a scene.
+    fn call(self, name: &str, function: impl Fn(f64) -> f64) -> Self;
+
+    fn magnitude(self) -> Self {
+        self.call("abs", f64::abs)
+    }
+
+    fn whole(self) -> Self {
+        self.call("floor", f64::floor)
+    }
+
+    fn sine(self) -> Self {
+        self.call("sin", math::sin)
+    }
+
+    fn cosine(self) -> Self {
+        self.call("cos", math::cos)
+    }
+
+    fn exponential(self) -> Self {
+        self.call("exp", math::exp)
+    }
 
     /// 1 minus this.
     fn rest(self) -> Self {
@@ -59,24 +76,8 @@ impl Number for f64 {
         math::pow(self.max(MIN_BASE), exponent)
     }
 
-    fn magnitude(self) -> Self {
-        self.abs()
-    }
-
-    fn whole(self) -> Self {
-        self.floor()
-    }
-
-    fn sine(self) -> Self {
-        math::sin(self)
-    }
-
-    fn cosine(self) -> Self {
-        math::cos(self)
-    }
-
-    fn exponential(self) -> Self {
-        math::exp(self)
+    fn call(self, _: &str, function: impl Fn(f64) -> f64) -> Self {
+        function(self)
     }
 }
 
@@ -156,23 +157,7 @@ impl Number for Term<'_> {
         self.script.term(format!("pow(max({self}, {MIN_BASE:e}), {exponent})"))
     }
 
-    fn magnitude(self) -> Self {
-        self.script.term(format!("abs({self})"))
-    }
-
-    fn whole(self) -> Self {
-        self.script.term(format!("floor({self})"))
-    }
-
-    fn sine(self) -> Self {
-        self.script.term(format!("sin({self})"))
-    }
-
-    fn cosine(self) -> Self {
-        self.script.term(format!("cos({self})"))
-    }
-
-    fn exponential(self) -> Self {
-        self.script.term(format!("exp({self})"))
+    fn call(self, name: &str, _: impl Fn(f64) -> f64) -> Self {
+        self.script.term(format!("{name}({self})"))
     }
 }

@@ -53,7 +53,8 @@ pub(crate) fn compose(traced: Option<Picture>, scene: &Scene, options: &Options)
             picture
         }
         None => {
-            let mut picture = unpainted(options, scene);
+            // A clear picture is all zeros, which cost next to nothing to allocate.
+            let mut picture = Picture::blank(&Options { alpha: true, ..options.clone() }, scene.settings.gamma);
             Painting::new(&[under, over].concat(), size)
                 .paint(&mut picture.pixels, Some(background_pixel(scene, options.alpha)));
             picture
@@ -79,12 +80,4 @@ pub(crate) fn paint_flat<T: Copy + Send + Sync>(
 ) {
     let painting = Painting::new(&Cel::levels(&scene.cels).concat(), [options.width, options.height]);
     painting.paint_converted(picture, background_pixel(scene, options.alpha), convert);
-}
-
-/// Returns a picture of zeros, which cost next to nothing to allocate.
-fn unpainted(options: &Options, scene: &Scene) -> Picture {
-    let (width, height) = (options.width, options.height);
-    let area = width as usize * height as usize;
-    let depth = options.depth.then(|| vec![f32::INFINITY; area]);
-    Picture { width, height, pixels: vec![[0.0; 4]; area], gamma: scene.settings.gamma, depth }
 }

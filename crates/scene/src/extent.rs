@@ -7,12 +7,14 @@ use kinora_shape::Primitive;
 
 /// A CSG with a longer side than this counts as unbounded.
 const LONGEST_SIDE: f64 = 1e6;
+/// Inverting these shapes does nothing.
+const FLAT_PATCHES: &[&str] = &["triangle", "smooth_triangle", "polygon"];
 
 /// Returns the first box of a body whose box is transformed anew at each step, and so grows with each rotation.
 pub(crate) fn starting_extent(body: &Body) -> Option<Aabb> {
     match body {
         Body::Csg(csg) => Some(single_precision(csg_extent(csg))),
-        Body::Primitive(primitive) if matches!(primitive.name(), "mesh" | "mesh2" | "text") => {
+        Body::Primitive(primitive) if body.is_shape(&["mesh", "text"]) => {
             Some(single_precision(primitive.extent(&DAffine3::IDENTITY)))
         }
         _ => None,
@@ -80,11 +82,8 @@ impl Object {
     /// An inverted intersection keeps its box, though a patch or a clipped operand then no longer hides what lies beyond.
     fn is_inverted_past_its_box(&self) -> bool {
         let Body::Csg(csg) = &self.body else { return false };
-        let is_open = |child: &Object| {
-            !child.extras().clipped_by.is_empty()
-                || matches!(&child.body, Body::Primitive(primitive)
-                    if is_flat_patch(primitive) || matches!(primitive.name(), "mesh" | "mesh2"))
-        };
+        let is_patch = |body: &Body| body.is_shape(FLAT_PATCHES) || body.is_shape(&["mesh"]);
+        let is_open = |child: &Object| !child.extras().clipped_by.is_empty() || is_patch(&child.body);
         self.flags.inverse
             && matches!(csg.combination, Combination::Intersection | Combination::Difference)
             && csg.children.iter().any(is_open)
@@ -96,19 +95,18 @@ impl Object {
             return true;
         }
         let Body::Csg(csg) = &self.body else {
-            return is_operand && matches!(&self.body, Body::Primitive(primitive) if primitive.name() == "disc");
+            return is_operand && self.body.is_shape(&["disc"]);
         };
         let (operands, is_operand) = match csg.combination {
             Combination::Intersection => (&csg.children[..], true),
             Combination::Difference => (&csg.children[..csg.children.len().min(1)], true),
             _ => (&csg.children[..], is_operand),
         };
-        let is_height_field =
-            |child: &Object| matches!(&child.body, Body::Primitive(primitive) if primitive.name() == "height_field");
+
         // Only a union takes account of the boxes of inverted objects and height fields.
         let is_union = !matches!(csg.combination, Combination::Intersection | Combination::Difference);
         operands.iter().any(|child| {
-            (is_operand && is_union && (child.flags.inverse || is_height_field(child)))
+            (is_operand && is_union && (child.flags.inverse || child.body.is_shape(&["height_field"])))
                 || with_stack(|| child.cuts_past_its_box(is_operand))
         })
     }
@@ -136,14 +134,14 @@ impl Object {
                 let outward = (to_parent.matrix3.inverse().transpose() * *normal).normalize();
                 half_space(to_parent.transform_point3(*normal * *distance), if inverted { -outward } else { outward })
             }
-            Body::Primitive(primitive) if primitive.name() == "height_field" => Aabb::EVERYTHING,
-            Body::Primitive(primitive) if is_flat_patch(primitive) => self.extent(),
+            body if body.is_shape(&["height_field"]) => Aabb::EVERYTHING,
+            body if body.is_shape(FLAT_PATCHES) => self.extent(),
             _ if inverted => Aabb::EVERYTHING,
             _ => self.quadric_bounds().unwrap_or(Aabb::EVERYTHING).intersection(self.extent()),
         }
     }
 
-    /// A quadric cylinder reports an infinite box alone, but its radius once something cuts its length.
+    /// Returns a quadric's own bounds. A cylinder reports an infinite box alone, but its radius once its length is cut.
     fn quadric_bounds(&self) -> Option<Aabb> {
         match &self.body {
             Body::Primitive(Primitive::Shape(shape)) if shape.0.name() == "quadric" => {
@@ -153,18 +151,20 @@ impl Object {
         }
     }
 
-    /// The transform from its own space to that of the object or scene that holds it.
+    /// Returns the transform from the object's own space to that of the object or scene that holds it.
     pub fn to_parent(&self) -> DAffine3 {
         self.placement.as_deref().copied().unwrap_or(DAffine3::IDENTITY)
     }
 }
 
-/// Tells whether a primitive is a flat patch, to which inverting does nothing.
-fn is_flat_patch(primitive: &Primitive) -> bool {
-    matches!(primitive.name(), "triangle" | "smooth_triangle" | "polygon")
+impl Body {
+    /// Tells whether the body is a shape with one of these keywords.
+    fn is_shape(&self, names: &[&str]) -> bool {
+        matches!(self, Self::Primitive(primitive) if names.contains(&primitive.name()))
+    }
 }
 
-/// Only a plane that faces along an axis cuts a box.
+/// Returns the box behind a plane. Only a plane that faces along an axis cuts a box.
 fn half_space(point: DVec3, outward: DVec3) -> Aabb {
     let mut space = Aabb::EVERYTHING;
     for axis in 0..3 {

@@ -24,7 +24,7 @@ pub struct Solid {
     pub clipped_by: Vec<Solid>,
     /// A ray that neither hits nor starts in each of these sees nothing. Their leaves are not numbered.
     pub bounded_by: Vec<Solid>,
-    /// The kinds of ray that do not see it.
+    /// The kinds of ray that do not see the solid.
     pub hidden_from: RayKinds,
 }
 

@@ -43,7 +43,7 @@ pub use edit::{
 pub use encoding::Encoding;
 pub use keyword::Keyword;
 pub use strings::{quote, unescape};
-pub use tree::{Block, Construct, Node, NodeKind, SyntaxTree, TokenKind};
+pub use tree::{Block, Construct, SyntaxTree, TokenKind};
 pub use views::{
     Call, Declaration, Definition, DefinitionKind, EffectCall, Expected, Expr, Field, Highlight, Item, ItemValue,
     Keyframe, Macro, Names, Outline, OutlinePoint, Properties, Property, PropertyPath, Reach, TRANSPARENCY, Track,

@@ -32,7 +32,7 @@ pub struct Decoding {
 }
 
 impl Decoding {
-    /// The curve that the numbers of a file in this format are converted from. With none, they are used as they are.
+    /// Returns the curve that a file's numbers are converted from. With none, they are used as they are.
     pub fn file_curve(&self, file: &Decoded, format: ImageFormat) -> Option<Gamma> {
         let is_float = matches!(file.samples, Samples::Floats(_));
         match self.curve {

@@ -5,9 +5,8 @@ use super::{Image, ImageError};
 use crate::Colours;
 use crate::columns::map_columns;
 use kinora_base::{Column, Content, DVec2, Rgb, Rgbft, Shared, Vec3s, grey};
-use kinora_kernel::math::fract;
 use kinora_kernel::pattern::EPSILON;
-use kinora_kernel::warp::{latitude, longitude, poloidal_angle};
+use kinora_kernel::warp::{image_position, latitude, longitude, poloidal_angle};
 use kinora_kernel::{Mask, Real};
 use std::borrow::Cow;
 
@@ -157,12 +156,12 @@ impl ImageMap {
         Rgbft { rgb, filter: texel.filter + self.added.filter, transmit: texel.transmit + self.added.transmit }
     }
 
-    /// Returns 1 at the points that it covers, and 0 elsewhere.
+    /// Returns 1 at the points that the image covers, and 0 elsewhere.
     pub(crate) fn coverage(&self, points: &Vec3s) -> Column<f32> {
         self.coords(points).covered().iter().map(|&covered| f32::from(covered)).collect()
     }
 
-    /// Returns its values as an `image_pattern`.
+    /// Returns the image's values as an `image_pattern`.
     pub(crate) fn pattern_values(&self, points: &Vec3s) -> Column<f64> {
         let coords = self.coords(points);
         coords.map_covered(&self.texels(&coords), |texel| {
@@ -251,12 +250,7 @@ impl ImageMap {
             let from_start = |coordinate: f64| if axis == 0 { coordinate } else { 1.0 - coordinate };
             return coordinates.iter().map(|&at| (from_start(at) * side).clamp(0.5, side - 0.5)).collect();
         }
-        map_columns!(Column<f64>: coordinate in coordinates => {
-            let share = if straight { coordinate - coordinate.trunc() } else { coordinate };
-            let position = (share * repeat - offset) * side + EPSILON;
-            let wrapped = fract(position * (direction / side)) * side;
-            let inside = coordinate.ge(0.0) & coordinate.le(1.0) & position.ge(0.0) & position.lt(side);
-            if self.once { inside.select(wrapped, share.constant(f64::NAN)) } else { wrapped }
-        })
+        let layout = [side, direction, repeat, offset];
+        map_columns!(Column<f64>: at in coordinates => image_position(at, layout, straight, self.once))
     }
 }

@@ -16,7 +16,7 @@ use kinora_image::{Samples, check_size};
 use rayon::prelude::*;
 
 /// The pixels of an image file or of a sampled function.
-#[derive(Clone, Content)]
+#[derive(Clone, Debug, Content)]
 pub struct Image {
     width: usize,
     height: usize,
@@ -32,14 +32,8 @@ pub struct Image {
     has_alpha: bool,
 }
 
-impl std::fmt::Debug for Image {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Image").field("width", &self.width).field("height", &self.height).finish_non_exhaustive()
-    }
-}
-
 impl Image {
-    /// An image whose numbers are used as they are.
+    /// Makes an image whose numbers are used as they are.
     fn new(width: usize, height: usize, channels: usize, samples: Samples, palette: Vec<Rgbft>) -> Self {
         let ramp = |top: u16| (0..=top).map(|code| f32::from(code) / f32::from(top)).collect();
         let levels = match samples {
@@ -57,7 +51,7 @@ impl Image {
         image
     }
 
-    /// `function width, height { ... }` of a float function or a pattern.
+    /// Makes the image of `function width, height { ... }` from a float function or a pattern.
     pub fn from_values(
         width: usize,
         height: usize,
@@ -68,7 +62,7 @@ impl Image {
         })
     }
 
-    /// `function width, height { pigment { ... } }`.
+    /// Makes the image of `function width, height { pigment { ... } }`.
     pub fn from_colours(
         width: usize,
         height: usize,
@@ -135,7 +129,7 @@ impl Image {
         self.height
     }
 
-    /// Row 0 is the top. Beyond the edges it gives the nearest pixel.
+    /// Returns a pixel, or beyond the edges the nearest one. Row 0 is the top.
     pub fn pixel(&self, column: usize, row: usize) -> Rgbft {
         self.texel(row.min(self.height - 1) * self.width + column.min(self.width - 1))
     }
@@ -194,7 +188,7 @@ impl Image {
         if let Samples::Indices(indices) = &self.samples { Some(indices) } else { None }
     }
 
-    /// The samples of a height field, row by row from the top.
+    /// Returns the samples of a height field, row by row from the top.
     pub fn heights(&self) -> Vec<u16> {
         let colours = (0..self.width * self.height).map(|at| self.texel(at).rgb);
         let nearest = |level: f32| (level * 65535.0 + 0.5) as u16;
@@ -219,7 +213,7 @@ fn height_of(colour: Rgb) -> u16 {
     (grey(colour) * 65535.0) as u16
 }
 
-/// A function that leaves 0 to 1 comes back in at the other end, which gives height fields their cliffs.
+/// Quantises a value. One that leaves 0 to 1 comes back in at the other end, which gives height fields their cliffs.
 #[inline]
 fn wrapped_word(value: f64) -> u16 {
     (value * 65535.0) as i64 as u16

@@ -118,13 +118,13 @@ thread_local! {
 }
 
 /// Sixteen points as cells and places within them.
-struct Located {
+struct CellPoints {
     cells: [[u32; BLOCK]; 3],
     fractions: [[f32; BLOCK]; 3],
     count: usize,
 }
 
-impl Located {
+impl CellPoints {
     #[inline(always)]
     fn new<S: Simd>(simd: S, points: &Vec3s, block: usize) -> Self {
         let count = (points.len() - block * BLOCK).min(BLOCK);
@@ -168,7 +168,7 @@ fn least_measures<S: Simd>(
     let far = f32x16::splat(simd, f32::MAX);
     let mut pairs = [[far; 2]; BLOCK];
     for block in 0..least.groups() {
-        let located = Located::new(simd, points, block);
+        let located = CellPoints::new(simd, points, block);
         for (lane, pair) in pairs.iter_mut().enumerate().take(located.count) {
             let (cell, point) = located.get(lane);
             let [first, second] = &cache.around(cell).near;
@@ -217,7 +217,7 @@ fn find_sites<S: Simd>(simd: S, metric: Metric, points: &Vec3s, cache: &mut Neig
     }
     let mut nearest = Vec3s::zeros(points.len());
     for block in 0..points.len().div_ceil(BLOCK) {
-        let located = Located::new(simd, points, block);
+        let located = CellPoints::new(simd, points, block);
         for lane in 0..located.count {
             let (cell, point) = located.get(lane);
             let mut best = (f32::MAX, Vec3::ZERO);

@@ -1,8 +1,10 @@
 //! The kinds of pattern and their parameters.
 
 use super::Named;
-use super::tiles::TILINGS;
-use crate::{Brick, ColourSource, DensityFile, Fractal, Function, GridPattern, ImageMap, Inside, Pigment, Slope};
+use super::tiles::{TILINGS, pavement};
+use crate::{
+    Brick, ColourSource, DensityFile, Fractal, Function, GridPattern, ImageMap, Inside, Pavement, Pigment, Slope,
+};
 use kinora_base::{Content, DVec3, Shared};
 use std::sync::Arc;
 
@@ -86,12 +88,12 @@ impl PatternKind {
         }
     }
 
-    /// Says why its parameters cannot be rendered, if they cannot. Call it once the whole block has been read.
+    /// Says why a pattern's parameters cannot be rendered, if they cannot. Call it once the whole block has been read.
     pub fn fault(&self) -> Option<String> {
         match self {
             Self::Tiling(1..=TILINGS) => None,
             Self::Tiling(_) => Some(format!("a tiling's number must be 1 to {TILINGS}")),
-            Self::Pavement(pavement) => pavement.fault(),
+            Self::Pavement(pavement) => pavement::fault(pavement),
             _ => None,
         }
     }
@@ -132,28 +134,5 @@ impl Default for Facets {
     /// Returns POV-Ray's defaults.
     fn default() -> Self {
         Self { size: 0.1, coords: 0.0, metric: 2.0 }
-    }
-}
-
-/// The parameters of `pavement`, as the scene wrote them.
-#[derive(Clone, Copy, Debug, PartialEq, Content)]
-pub struct Pavement {
-    /// The sides of a tile: 3, 4 or 6.
-    pub sides: u8,
-    /// The tiles in one shape.
-    pub tiles: u8,
-    /// Which of the shapes of that many tiles is used, counted from 1.
-    pub pattern: u8,
-    /// The style of convex corners: 0 for sharp, 1 for cut and 2 for round.
-    pub exterior: u8,
-    /// The style of concave corners.
-    pub interior: u8,
-    /// The style of bends in a strip that is one tile wide.
-    pub form: u8,
-}
-
-impl Default for Pavement {
-    fn default() -> Self {
-        Self { sides: 3, tiles: 1, pattern: 1, exterior: 0, interior: 0, form: 0 }
     }
 }

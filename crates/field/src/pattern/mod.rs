@@ -9,7 +9,7 @@ mod tests;
 mod tiles;
 mod values;
 
-pub use kind::{Crackle, Facets, PatternKind, Pavement};
+pub use kind::{Crackle, Facets, PatternKind};
 pub use table::Named;
 
 pub(crate) use crackle::nearest_sites;
@@ -92,7 +92,7 @@ impl Pattern {
         }
     }
 
-    /// Tells whether it needs the context's surface.
+    /// Tells whether the pattern needs the context's surface.
     pub fn reads_surface(&self) -> bool {
         match &self.kind {
             PatternKind::Named(named) => named.row.reads_surface,
@@ -103,7 +103,7 @@ impl Pattern {
         }
     }
 
-    /// Returns its values after frequency, phase and wave, which are what a map is looked up with.
+    /// Returns the pattern's values after frequency, phase and wave, which are what a map is looked up with.
     pub fn values(&self, context: TextureContext) -> Column<f64> {
         self.inner_values(context.at(&self.inner_points(context.points)))
     }

@@ -157,7 +157,7 @@ fn plain_noise(pattern: &Pattern, _: Parameters, at: TextureContext) -> Values {
     widen(&noise(pattern.generator_in(at), at.points))
 }
 
-/// Away from a surface there is no angle, and the value is 0.
+/// Returns the values of `aoi`. Away from a surface there is no angle, and they are 0.
 fn angles_of_incidence(_: &Pattern, _: Parameters, at: TextureContext) -> Values {
     let Some(surface) = at.surface else { return Values::zeros(at.points.len()) };
     map_columns!(Values: n in surface.normals, ray in surface.ray_directions => formula::angle_of_incidence(n, ray))

@@ -41,7 +41,7 @@ impl Pattern {
             }
             Image(image) | ImagePattern(image) => image.pattern_values(points),
             Object(solid) => solid.contains(points).iter().map(|&inside| f64::from(inside)).collect(),
-            Pavement(pavement) => pavement.values(points),
+            Pavement(pavement) => tiles::pavement::values(pavement, points),
             Pigment(pigment) => pigment.greys(context),
             Slope(slope) => match context.surface {
                 Some(surface) => {

@@ -7,6 +7,8 @@ mod analytic;
 pub mod bump;
 mod fractal;
 mod list;
+mod pavement;
+pub mod penrose;
 mod slope;
 #[cfg(test)]
 mod tests;
@@ -15,6 +17,7 @@ mod wave;
 pub use analytic::*;
 pub use fractal::{Fractal, FractalFormula, Orbit};
 pub use list::*;
+pub use pavement::Pavement;
 pub use slope::{Slope, angle_of_incidence};
 pub use wave::{Wave, repeat};
 

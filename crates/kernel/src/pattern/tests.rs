@@ -91,3 +91,40 @@ fn bumps_lean_away_from_rising_ground() {
     assert_eq!(bump::hermite([0.0, 0.0], [1.0, 0.0], 0.25), 5.0 / 32.0);
     assert_eq!(bump::bump_map(at(0.0, 0.0, 1.0), [0.5; 3]), at(0.0, 0.0, 1.0));
 }
+
+#[test]
+fn penrose_s_tiles_are_level_within_and_rise_over_their_bevels() {
+    let (sin, cos) = kinora_base::math::sin_cos(36f64.to_radians());
+    // The pentagon at the origin has sides of 1, and an edge across the x axis.
+    assert_near(penrose::pentagons(DVec2::ZERO), 0.0);
+    assert_near(penrose::pentagons(DVec2::X * (cos / sin - 0.291_538) / 2.0), 0.5 / 6.0);
+    // A kite has its tip there, and edges 36 degrees to either side of the x axis.
+    assert_near(penrose::kites_and_darts(DVec2::X * 0.5), 0.0);
+    assert_near(penrose::kites_and_darts(DVec2::X * 0.224_215 / sin / 2.0), 0.5 / 2.0);
+}
+
+#[test]
+fn penrose_s_tilings_repeat_every_fifth_of_a_turn() {
+    let (sin, cos) = kinora_base::math::sin_cos(72f64.to_radians());
+    for tiling in [penrose::pentagons, penrose::kites_and_darts, penrose::rhombs] {
+        let points = (1..40).map(|step| DVec2::new(0.83, 0.37) * f64::from(step));
+        points.clone().for_each(|point| assert_near(tiling(DVec2::new(cos, sin).rotate(point)), tiling(point)));
+        assert!(points.map(tiling).any(|value| value >= 0.5));
+    }
+}
+
+#[test]
+fn a_pavement_falls_from_its_walls_and_shapes_its_corners() {
+    let square = |exterior, x, z| {
+        Pavement { sides: 4, exterior, ..Pavement::default() }.formula(|_, _| true)(DVec3::new(x, 0.0, z))
+    };
+    assert_near(square(0, 0.5, 0.5), 0.0);
+    assert_near(square(0, -2.5, 7.125), 0.75);
+    // This point lies 0.15 and 0.2 from the middle, so a sharp corner, a cut and a round one make it 0.2, 0.35 and 0.25.
+    for (exterior, value) in [(0, 0.4), (1, 0.7), (2, 0.5)] {
+        assert_near(square(exterior, 0.35, 0.3), value);
+    }
+    let (triangle, height) = (Pavement::default().formula(|_, _| true), 0.75f64.sqrt());
+    assert_near(triangle(DVec3::new(0.5, 0.0, height / 3.0)), 0.0);
+    assert_near(triangle(DVec3::new(0.5, 0.0, height / 6.0)), 0.5);
+}

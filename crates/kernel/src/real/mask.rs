@@ -32,7 +32,7 @@ pub trait Select<M>: Sized {
     fn select(mask: M, yes: Self, no: Self) -> Self;
 }
 
-/// [`Mask::select`] as a function, for code that has the SIMD library's own `select` in scope.
+/// Does as [`Mask::select`], for code that has the SIMD library's own `select` in scope.
 #[inline(always)]
 pub fn select<M, T: Select<M>>(mask: M, yes: T, no: T) -> T {
     T::select(mask, yes, no)
@@ -62,7 +62,7 @@ impl<M: Copy, T: Select<M> + Copy, const N: usize> Select<M> for [T; N] {
     }
 }
 
-/// A bounded loop. Calls `step` with the lanes that are still active, which it returns updated, until none is or
+/// Runs a bounded loop. It calls `step` with the lanes that are active, which that returns updated, until none is or
 /// `limit` steps have been made. Returns the lanes that did not finish.
 #[inline(always)]
 pub fn repeat_while<M: Mask>(mut active: M, limit: usize, mut step: impl FnMut(M) -> M) -> M {

@@ -35,8 +35,7 @@ pub fn clamp_to_unit<R: Single>(x: R) -> R {
 /// Returns Hermite's cubic, which rises from 0 at `x` = 0 to 1 at `x` = 1.
 #[inline(always)]
 pub fn smoothstep<R: Single>(x: R) -> R {
-    let x = clamp_to_unit(x);
-    x * x * (3.0 - x * 2.0)
+    math::smoothstep(clamp_to_unit(x))
 }
 
 /// Returns `base`, which must not be negative, to the power of `exponent`.

@@ -5,6 +5,9 @@ use crate::vector::splat;
 use crate::{Double, Mask};
 use kinora_base::{Aabb, DVec3, Triple};
 
+/// A ray that is more nearly parallel to the axis than this meets only the ends.
+const MIN_SINE_SQUARED: f64 = 1e-14;
+
 /// A cylinder with round ends.
 #[derive(Clone, Copy, Debug)]
 pub struct Capsule {
@@ -70,6 +73,3 @@ impl Capsule {
         Aabb::new(self.ends[0], self.ends[1]).grown(self.radius)
     }
 }
-
-/// A ray that is more nearly parallel to the axis than this meets only the ends.
-const MIN_SINE_SQUARED: f64 = 1e-14;

@@ -73,7 +73,8 @@ impl Cone {
         Some(first)
     }
 
-    /// A ray is within a cylinder where it is both near enough to the axis and between the caps.
+    /// Finds the first hit on a cylinder. A ray is within that where it is both near enough to the axis and between the
+    /// caps.
     #[inline(always)]
     fn intersect_cylinder<R: Double>(&self, ray: &Ray<R>) -> Option<Intersection<R>> {
         let (axis, origin) = (splat(ray.t_min, self.axis), ray.origin - self.base);

@@ -15,7 +15,7 @@ const SAFETY_FACTOR: f64 = 0.4;
 
 /// A function of a complex number that is no plain power, and that the caller evaluates.
 pub trait ComplexFunction<R> {
-    /// Applies it to two numbers, each a real and an imaginary part.
+    /// Applies the function to two numbers, each a real and an imaginary part.
     fn apply(&self, numbers: [R; 4]) -> [R; 4];
 }
 

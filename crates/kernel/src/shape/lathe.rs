@@ -1,10 +1,12 @@
 //! Lathes: a curve of (radius, y), turned about the y axis.
 
-use super::revolution::RadialRay;
+use super::outline::Segment;
+use super::revolution::{RadialRay, azimuth, radial};
 use super::{Candidates, Interval, RayQuery, nonzero};
 use crate::polynomial::{evaluate, shifted, squared, stretched};
 use crate::roots::{Roots, solve_quadratic};
 use crate::{Double, Mask};
+use kinora_base::{DVec2, DVec3};
 
 /// Level rays are tilted by this much, so that a height names a distance.
 const MIN_RISE: f64 = 1e-12;
@@ -91,4 +93,16 @@ pub fn intersect<R: Double>(segment: &Candidates<R, 8>, straight: bool, ray: &Ra
         query.commit_part(found & interval.contains(t), t, segment.part, range.start + range.width * share);
         lanes = found & t.le(interval.entry);
     }
+}
+
+/// Returns the normal at a hit that lies at the parameter `u` of a segment.
+#[inline(always)]
+pub fn normal(segment: &Segment, point: DVec3, u: f64) -> DVec3 {
+    let normal = segment.normal(u);
+    (radial(point) * normal.x).with_y(normal.y)
+}
+
+/// Returns the uv of such a hit. Each of the profile's curves takes an equal share of v.
+pub fn uv(&Segment { span: [start, end], .. }: &Segment, curve_count: f64, point: DVec3, u: f64) -> DVec2 {
+    DVec2::new(azimuth(point), (start + (end - start) * u) / curve_count)
 }

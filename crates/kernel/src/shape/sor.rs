@@ -1,6 +1,6 @@
 //! Surfaces of revolution whose squared radius is a cubic spline of the height.
 
-use super::revolution::{RadialRay, radius_squared};
+use super::revolution::{RadialRay, azimuth, radius_squared};
 use super::{Candidates, RayQuery};
 use crate::Double;
 use crate::polynomial::{derivative, evaluate, shifted, splat, stretched};
@@ -8,7 +8,7 @@ use crate::roots::Roots;
 use kinora_base::{DVec2, DVec3, Triple};
 
 /// The number of the first segment's part. Parts 0 and 1 are the base and the cap.
-pub const FIRST_SEGMENT: usize = 2;
+const FIRST_SEGMENT: usize = 2;
 
 /// A segment is its squared radius as a cubic of the share of its height, then its base and 1 over its height.
 pub type Segment = [f64; 6];
@@ -41,8 +41,20 @@ pub fn contains<R: Double>(&[ref cubic @ .., base, inv_height]: &Segment, point:
     radius_squared(point).le(evaluate(&splat(point.y, cubic), (point.y - base) * inv_height).0)
 }
 
-/// Returns the normal at a hit that lies at the share `u` of a segment's height.
+/// Returns the normal at a hit on a part, which on a segment lies at the share `u` of its height.
 #[inline]
-pub fn normal(&[ref cubic @ .., _, inv_height]: &Segment, point: DVec3, u: f64) -> DVec3 {
+pub fn normal(segments: &[Segment], point: DVec3, part: usize, u: f64) -> DVec3 {
+    let Some(segment) = part.checked_sub(FIRST_SEGMENT) else { return [DVec3::NEG_Y, DVec3::Y][part] };
+    let [ref cubic @ .., _, inv_height] = segments[segment];
     point.with_y(-0.5 * evaluate::<_, 3>(&derivative(cubic), u).0 * inv_height)
+}
+
+/// Returns the uv of such a hit, given the rims of the base and the cap. The side takes v from 0 to 1.
+pub fn uv(segments: &[Segment], rims: &[DVec2; 2], point: DVec3, part: usize, u: f64) -> DVec2 {
+    let v = match part {
+        0 => point.with_y(0.0).length() / rims[0].x - 1.0,
+        1 => 2.0 - point.with_y(0.0).length() / rims[1].x,
+        _ => ((part - FIRST_SEGMENT) as f64 + u) / segments.len() as f64,
+    };
+    DVec2::new(azimuth(point), v)
 }

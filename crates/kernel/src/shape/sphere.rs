@@ -1,11 +1,12 @@
 //! Spheres.
 
+use super::revolution::azimuth;
 use super::transforms::{MAX_SKEW, radial_scale};
 use super::{Intersection, Ray};
 use crate::vector::splat;
 use crate::{Double, Mask};
 use kinora_base::{Aabb, DAffine3, DVec2, DVec3, Triple, math};
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::PI;
 
 /// A sphere.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,8 +49,8 @@ impl Sphere {
 
     /// Returns the uv of the point that lies `outward` from the centre.
     pub fn uv(outward: DVec3) -> DVec2 {
-        let DVec3 { x, y, z } = outward.normalize_or_zero();
-        let u = if x == 0.0 && z == 0.0 { 0.0 } else { (math::atan2(z, x) / TAU).rem_euclid(1.0) };
+        let unit @ DVec3 { x, y, z } = outward.normalize_or_zero();
+        let u = if x == 0.0 && z == 0.0 { 0.0 } else { azimuth(unit) };
         DVec2::new(u, 0.5 + math::asin(y.clamp(-1.0, 1.0)) / PI)
     }
 

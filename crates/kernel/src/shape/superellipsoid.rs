@@ -117,7 +117,7 @@ impl Superellipsoid {
         (value, gradient.dot(query.direction))
     }
 
-    /// On a convex shape Newton's method, started outside, never overshoots. Rays from within start at their far end.
+    /// Commits a hit by Newton's method, which from outside never overshoots. Rays from within start at their far end.
     #[inline(always)]
     fn intersect_convex<R: Double>(&self, query: &mut RayQuery<R>) {
         let mut lanes = query.active;
@@ -141,7 +141,8 @@ impl Superellipsoid {
         }
     }
 
-    /// A pinched shape is thin only at the coordinate planes, so rays are sampled on those and evenly between them.
+    /// Commits a hit on a pinched shape, which is thin only at the coordinate planes. Rays are sampled on those and
+    /// evenly between them.
     #[inline(always)]
     fn intersect_pinched<R: Double>(&self, query: &mut RayQuery<R>) {
         let Triple { x, y, z } = -(query.origin * query.inv_direction);

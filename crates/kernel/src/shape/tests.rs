@@ -238,3 +238,33 @@ fn the_julia_set_of_zero_ends_where_its_last_iterate_escapes() {
     assert!((julia.intersect(&along_x(0.9, 0.0)) - 8.8).abs() < 1e-6);
     assert!(julia.contains(true, Triple::new(0.0, 0.0, 1.49)) && !julia.contains(true, Triple::new(0.0, 0.0, 1.51)));
 }
+
+#[test]
+fn a_lathe_and_a_sor_have_the_normals_and_uvs_of_their_profiles() {
+    // The second of this lathe's four curves runs from (1, 0) to (4, 3).
+    let controls = [0.0, 1.0, 2.0, 3.0].map(|step| DVec2::X + step);
+    let segment = Segment::new(controls, [DVec2::X, DVec2::splat(3.0), DVec2::ZERO, DVec2::ZERO], [1.0, 2.0]);
+    let point = DVec3::new(0.0, 1.5, 2.5);
+    assert!(lathe::normal(&segment, point, 0.5).abs_diff_eq(DVec3::new(0.0, -3.0, 3.0), 1e-7));
+    assert_eq!(lathe::uv(&segment, 4.0, point, 0.5), DVec2::new(0.25, 0.375));
+
+    // This sor is the cone whose radius is 1 + y, up to y = 1.
+    let (segments, rims) = ([[1.0, 2.0, 1.0, 0.0, 0.0, 1.0]], [DVec2::new(1.0, 0.0), DVec2::new(2.0, 1.0)]);
+    for (part, point, normal, uv) in [
+        (0, DVec3::new(0.25, 0.0, 0.0), DVec3::NEG_Y, [0.0, -0.75]),
+        (1, DVec3::new(0.0, 1.0, -0.5), DVec3::Y, [0.75, 1.75]),
+        (2, DVec3::new(-1.5, 0.5, 0.0), DVec3::new(-1.5, -1.5, 0.0), [0.5, 0.5]),
+    ] {
+        assert_eq!(sor::normal(&segments, point, part, 0.5), normal);
+        assert_eq!(sor::uv(&segments, &rims, point, part, 0.5), DVec2::from(uv));
+    }
+}
+
+#[test]
+fn spheres_tori_and_boxes_unfold_into_the_unit_square() {
+    assert!(sphere::Sphere::uv(DVec3::new(0.0, 2.0, -2.0)).abs_diff_eq(DVec2::splat(0.75), 1e-15));
+    assert_eq!(sphere::Sphere::uv(DVec3::new(-0.0, -3.0, 0.0)), DVec2::ZERO);
+    assert_eq!(torus::uv(2.0, DVec3::new(0.0, 0.5, 2.0)), DVec2::new(0.25, 0.75));
+    let cuboid = cuboid::Cuboid(Aabb::new(DVec3::ZERO, DVec3::splat(2.0)));
+    assert_eq!(cuboid.uv(DVec3::new(1.0, 1.0, 2.0), 5), DVec2::new(0.375, 0.5));
+}

@@ -6,7 +6,6 @@ use super::joint::LARGEST;
 use super::{Freedom, Joint, Pose, Rig, turn};
 use glam::DQuat;
 use kinora_base::{DVec3, Shared};
-use std::fmt;
 
 /// A BVH motion capture: a rig and its frames.
 #[derive(Debug)]
@@ -28,21 +27,14 @@ struct Channel {
 }
 
 /// Why a BVH file cannot be read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {message}")]
 pub struct CaptureError {
     /// The number of the line at fault.
     pub line: usize,
     /// What is wrong there.
     pub message: String,
 }
-
-impl fmt::Display for CaptureError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.message)
-    }
-}
-
-impl std::error::Error for CaptureError {}
 
 type Result<T> = std::result::Result<T, CaptureError>;
 

@@ -42,21 +42,14 @@ pub struct Rig {
 }
 
 /// What is wrong with which joint.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
 pub struct RigError {
     /// The index of the joint at fault.
     pub joint: usize,
     /// What is wrong with it.
     pub message: String,
 }
-
-impl std::fmt::Display for RigError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for RigError {}
 
 impl Rig {
     /// The most joints that a rig may have.

@@ -121,8 +121,8 @@ impl<'a> MeshCameraView<'a> {
         let (mesh, placement) = self.meshes.get(mesh).filter(|(mesh, _)| face < mesh.face_count())?;
         let blend = |[a, b, c]: [DVec3; 3]| a * weights.x + b * weights.y + c * weights.z;
         let corners @ [a, b, c] = mesh.corners(face);
-        let normal =
-            mesh.corner_normals(face).filter(|_| smooth).map_or((c - a).cross(b - a), blend).try_normalize()?;
+        let normals = mesh.data().corner_normals(face).filter(|_| smooth);
+        let normal = normals.map_or((c - a).cross(b - a), |all| blend(all.map(DVec3::from))).try_normalize()?;
         let origin = placement.to_outer.transform_point3(blend(corners) + normal * self.offset);
         Some((origin, placement.normal_to_outer(if self.reversed { -normal } else { normal })))
     }

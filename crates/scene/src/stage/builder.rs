@@ -280,14 +280,14 @@ fn loose_children(object: &Object) -> Option<&[Object]> {
     (is_union && !is_whole).then_some(&csg.children)
 }
 
-/// POV-Ray discards `bounded_by` on top-level shapes that it can bound by itself.
+/// Tells whether a top-level shape keeps its `bounded_by`. POV-Ray discards that of shapes that it can bound itself.
 fn keeps_bounds(primitive: &Primitive) -> bool {
     match primitive {
         Primitive::Shape(shape) if primitive.name() == "quadric" => {
             let bounds = shape.0.bounds();
             bounds.min.cmple(Aabb::EVERYTHING.min).all() && bounds.max.cmpge(Aabb::EVERYTHING.max).all()
         }
-        _ => matches!(primitive.name(), "text" | "poly" | "cubic" | "quartic" | "polynomial"),
+        _ => matches!(primitive.name(), "text" | "poly"),
     }
 }
 

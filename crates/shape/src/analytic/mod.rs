@@ -1,4 +1,8 @@
 //! The shapes whose hits have a closed form, and their constructors.
+//!
+//! Spheres, boxes, planes, cones, quadrics and triangles take a few dozen instructions to test, so a virtual call and a
+//! copy of the packet would be much of their cost. The world therefore holds them in place and dispatches by tag, in
+//! `world/geometry.rs`. [`driver`] runs their formulas either way: for that dispatch, and behind [`Shape`].
 
 pub(crate) mod driver;
 mod triangle;

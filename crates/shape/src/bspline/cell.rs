@@ -7,7 +7,7 @@ use kinora_kernel::shape::patch::{self, Flatness};
 use smallvec::SmallVec;
 use std::sync::OnceLock;
 
-/// Boxes give way by this share of a cell, which is more than a hit may lie outside it.
+/// Boxes are padded by this share of a cell, which is more than a hit may lie outside it.
 const PADDING: f64 = 1e-6;
 /// A cell this many tolerances thick is flat. This and the limits below are choices, which trade more cells for fewer
 /// halvings while rays are traced.

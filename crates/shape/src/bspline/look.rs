@@ -12,14 +12,14 @@ use rayon::prelude::*;
 const MAX_CURVES: usize = 2048;
 /// The most hairs or points.
 const MAX_SITES: usize = 1 << 21;
-/// Steps by which points fill a square evenly, however many of the first are taken: powers of the plastic number.
-const EVEN_STEPS: DVec2 = DVec2::new(0.754_877_666_246_693, 0.569_840_290_998_053);
+/// The steps of the R2 sequence, which fills a square evenly however early it is cut: powers of the plastic number.
+const R2_STEPS: DVec2 = DVec2::new(0.754_877_666_246_693, 0.569_840_290_998_053);
 /// The number of straight pieces in a hair that bends.
 const HAIR_PIECES: usize = 5;
-/// A hair loses this share of its radius from root to tip. It is a choice of appearance, as is [`SHAKE`].
+/// A hair loses this share of its radius from root to tip. It is a choice of appearance, as is [`SITE_JITTER`].
 const HAIR_TAPER: f64 = 0.85;
 /// Sites move off their lattice by up to this share of its spacing.
-const SHAKE: f64 = 0.6;
+const SITE_JITTER: f64 = 0.6;
 
 /// How a surface is drawn.
 #[derive(Clone, Debug, Default, Content)]
@@ -96,9 +96,9 @@ struct Site {
 impl Scatter {
     fn sites(&self, net: &Net) -> Vec<Site> {
         let site = |number: u32| {
-            // A little shaking hides the lattice.
-            let shake = DVec2::new(random::unit(number, 0).into(), random::unit(number, 1).into());
-            let uv = (EVEN_STEPS * f64::from(number + 1) + shake * SHAKE / f64::from(number + 1).sqrt()).fract();
+            // A little jitter hides the lattice.
+            let jitter = DVec2::new(random::unit(number, 0).into(), random::unit(number, 1).into());
+            let uv = (R2_STEPS * f64::from(number + 1) + jitter * SITE_JITTER / f64::from(number + 1).sqrt()).fract();
             let tangents = net.tangents(net.at_share(uv));
             Site { number, uv, point: tangents.point, normal: tangents.along_u.cross(tangents.along_v) }
         };

@@ -141,13 +141,7 @@ impl Shape for BSpline {
     }
 
     fn contains(&self, points: &Points, active: Lanes, _: NoiseSettings) -> Lanes {
-        if self.has_inside()
-            && let Some(solid) = self.solid()
-        {
-            solid.contains(points, active)
-        } else {
-            0
-        }
+        self.has_inside().then(|| self.solid()).flatten().map_or(0, |solid| solid.contains(points, active))
     }
 
     fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {

@@ -6,7 +6,7 @@ use crate::{AnyShape, Mesh};
 use kinora_base::{Rgb, Shared};
 
 /// A colour for each of some things.
-#[derive(Clone, Content)]
+#[derive(Clone, Debug, Content)]
 pub struct Colours {
     /// The colours to choose from.
     pub palette: Vec<Rgb>,
@@ -42,17 +42,11 @@ pub enum Sites {
 }
 
 /// Spheres, tubes or a mesh, with colours. The shape is shared, so that new colours need no new BVH.
-#[derive(Content)]
+#[derive(Debug, Content)]
 pub struct Coloured {
     shape: Shared<AnyShape>,
     colours: Shared<Colours>,
     sites: Sites,
-}
-
-impl std::fmt::Debug for Coloured {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "coloured {:?}", self.shape.0)
-    }
 }
 
 impl Primitive {

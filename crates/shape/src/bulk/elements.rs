@@ -6,7 +6,7 @@ use kinora_kernel::shape::{Ray, capsule::Capsule, sphere::Sphere};
 use kinora_kernel::{Double, Mask};
 
 /// Numbered solids, each of which is all that lies within a radius of something. Their numbers are finite.
-pub trait Elements: Content + Send + Sync + 'static {
+pub trait Elements: Content + std::fmt::Debug + Send + Sync + 'static {
     /// Their keyword in the scene language.
     const NAME: &'static str;
 
@@ -25,7 +25,7 @@ pub trait Elements: Content + Send + Sync + 'static {
 }
 
 /// The radii of some elements.
-#[derive(Clone, Content)]
+#[derive(Clone, Debug, Content)]
 pub enum Radii {
     /// One radius for all.
     Same(f64),
@@ -42,13 +42,13 @@ impl Radii {
         }
     }
 
-    fn suit(&self, count: usize) -> bool {
+    fn fit(&self, count: usize) -> bool {
         !matches!(self, Self::Each(radii) if radii.len() != count)
     }
 }
 
 /// Spheres.
-#[derive(Content)]
+#[derive(Debug, Content)]
 pub struct Spheres {
     /// The centres.
     pub centres: Vec<Vec3>,
@@ -72,7 +72,7 @@ impl Elements for Spheres {
     }
 
     fn are_consistent(&self) -> bool {
-        self.radii.suit(self.count())
+        self.radii.fit(self.count())
     }
 
     #[inline(always)]
@@ -99,7 +99,7 @@ impl Elements for Spheres {
 }
 
 /// Tubes with round ends.
-#[derive(Content)]
+#[derive(Debug, Content)]
 pub struct Tubes {
     /// The points at which tubes end.
     pub points: Vec<Vec3>,
@@ -127,7 +127,7 @@ impl Elements for Tubes {
     }
 
     fn are_consistent(&self) -> bool {
-        self.radii.suit(self.count()) && self.pairs.as_flattened().iter().all(|&end| (end as usize) < self.points.len())
+        self.radii.fit(self.count()) && self.pairs.as_flattened().iter().all(|&end| (end as usize) < self.points.len())
     }
 
     #[inline(always)]

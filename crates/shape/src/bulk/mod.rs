@@ -16,7 +16,7 @@ use std::sync::OnceLock;
 const BATCH: usize = 1 << 14;
 
 /// The union of some elements. A hit's `part` is the number of its element.
-#[derive(Content)]
+#[derive(Debug, Content)]
 pub struct Bulk<E> {
     elements: E,
     #[content(skip)]
@@ -24,12 +24,6 @@ pub struct Bulk<E> {
     /// The BVH is not built before it is needed, which it never is for a frame that is on disk already.
     #[content(skip)]
     bvh: OnceLock<Bvh>,
-}
-
-impl<E: Elements> std::fmt::Debug for Bulk<E> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} {}", self.elements.count(), E::NAME)
-    }
 }
 
 impl Primitive {

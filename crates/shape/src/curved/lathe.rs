@@ -4,7 +4,7 @@ use super::outline::Outline;
 use super::prelude::*;
 use super::spline::{SplineKind, reported_bounds};
 use kinora_kernel::shape::lathe;
-use kinora_kernel::shape::revolution::{RadialRay, azimuth, radial, radius_squared, ring_bounds};
+use kinora_kernel::shape::revolution::{RadialRay, radius_squared, ring_bounds};
 
 /// Makes a lathe from the points of its profile, which are (radius, y).
 pub fn lathe(kind: SplineKind, points: &[DVec2]) -> Result<BuiltShape, ShapeError> {
@@ -60,13 +60,12 @@ impl Shape for CurvedShape<Lathe> {
 
     fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {
         map_hits(points, hits, active, |point, hit| {
-            let normal = self.formula.profile.segments[hit.part as usize].normal(hit.coords[0].into());
-            (radial(point) * normal.x).with_y(normal.y)
+            lathe::normal(&self.formula.profile.segments[hit.part as usize], point, hit.coords[0].into())
         })
     }
 
     fn uv(&self, point: DVec3, hit: Hit) -> Option<DVec2> {
-        let [start, end] = self.formula.profile.segments[hit.part as usize].span;
-        Some(DVec2::new(azimuth(point), (start + (end - start) * f64::from(hit.coords[0])) / self.formula.curve_count))
+        let Lathe { profile, curve_count, .. } = &self.formula;
+        Some(lathe::uv(&profile.segments[hit.part as usize], *curve_count, point, hit.coords[0].into()))
     }
 }

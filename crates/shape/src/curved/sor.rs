@@ -2,8 +2,8 @@
 
 use super::prelude::*;
 use super::spline::Bezier;
-use kinora_kernel::shape::revolution::{RadialRay, azimuth, ring, ring_bounds};
-use kinora_kernel::shape::sor::{self, FIRST_SEGMENT, Segment};
+use kinora_kernel::shape::revolution::{RadialRay, ring, ring_bounds};
+use kinora_kernel::shape::sor::{self, Segment};
 
 /// Makes a `sor` from points of (radius, y). The first and last only set the slope at the ends.
 pub fn sor(points: &[DVec2], open: bool) -> Result<BuiltShape, ShapeError> {
@@ -78,20 +78,13 @@ impl Shape for CurvedShape<Sor> {
     }
 
     fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {
-        map_hits(points, hits, active, |point, hit| match hit.part as usize {
-            0 => DVec3::NEG_Y,
-            1 => DVec3::Y,
-            part => sor::normal(&self.formula.segments[part - FIRST_SEGMENT], point, hit.coords[0].into()),
+        let segments = &self.formula.segments;
+        map_hits(points, hits, active, |point, hit| {
+            sor::normal(segments, point, hit.part as usize, hit.coords[0].into())
         })
     }
 
     fn uv(&self, point: DVec3, hit: Hit) -> Option<DVec2> {
-        let (Sor { segments, ends, .. }, radius) = (&self.formula, point.with_y(0.0).length());
-        let v = match hit.part as usize {
-            0 => radius / ends[0].x - 1.0,
-            1 => 2.0 - radius / ends[1].x,
-            part => ((part - FIRST_SEGMENT) as f64 + f64::from(hit.coords[0])) / segments.len() as f64,
-        };
-        Some(DVec2::new(azimuth(point), v))
+        Some(sor::uv(&self.formula.segments, &self.formula.ends, point, hit.part as usize, hit.coords[0].into()))
     }
 }

@@ -11,7 +11,7 @@ const COLUMNS: [f32; WIDTH] = [0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3., 0
 const ROWS: [f32; WIDTH] = [0., 0., 0., 0., 1., 1., 1., 1., 2., 2., 2., 2., 3., 3., 3., 3.];
 
 /// The heights within each child. A child that is off the edge or under water has `low > high`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Ranges {
     low: [u16; WIDTH],
     high: [u16; WIDTH],
@@ -19,6 +19,7 @@ struct Ranges {
 
 const NOTHING: (u16, u16) = (u16::MAX, 0);
 
+#[derive(Debug)]
 struct Level {
     nodes: Vec<Ranges>,
     columns: usize,
@@ -27,6 +28,7 @@ struct Level {
 }
 
 /// The levels of the hierarchy. The first level's children are cells, and the last level is one node.
+#[derive(Debug)]
 pub(super) struct Pyramid(Vec<Level>);
 
 #[derive(Clone, Copy)]
@@ -88,12 +90,6 @@ impl Pyramid {
 
     pub fn top(&self) -> Square<'_> {
         Square { levels: &self.0, column: 0, row: 0 }
-    }
-}
-
-impl std::fmt::Debug for Pyramid {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Pyramid").finish_non_exhaustive()
     }
 }
 

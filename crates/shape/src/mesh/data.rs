@@ -148,8 +148,9 @@ impl MeshData {
         Aabb { min: min.as_dvec3(), max: max.as_dvec3() }
     }
 
+    /// Returns the normals at a face's corners, or `None` if it is flat.
     #[inline]
-    pub(super) fn corner_normals(&self, face: usize) -> Option<[Vec3; 3]> {
+    pub fn corner_normals(&self, face: usize) -> Option<[Vec3; 3]> {
         let listed =
             if self.normal_faces.is_empty() && !self.normals.is_empty() { &self.faces } else { &self.normal_faces };
         let [first, second, third] = listed.get(face)?.map(|number| self.normals[number as usize]);

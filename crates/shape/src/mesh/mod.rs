@@ -145,11 +145,6 @@ impl Mesh {
         self.faces.data.corners(face)
     }
 
-    /// Returns the normals at a face's corners, or `None` if it is flat.
-    pub fn corner_normals(&self, face: usize) -> Option<[DVec3; 3]> {
-        Some(self.faces.data.corner_normals(face)?.map(|normal| normal.as_dvec3()))
-    }
-
     /// Returns the uvs at a face's corners.
     pub fn corner_uvs(&self, face: usize) -> [DVec2; 3] {
         self.faces.data.corner_uvs(face)

@@ -43,14 +43,16 @@ impl Primitive {
 type Curve = [DVec3; 4];
 type Net = [Curve; 4];
 
-fn halve_curve([a, b, c, d]: Curve) -> [Curve; 2] {
-    let (ab, bc, cd) = (a.midpoint(b), b.midpoint(c), c.midpoint(d));
-    let (abc, bcd) = (ab.midpoint(bc), bc.midpoint(cd));
-    [[a, ab, abc, abc.midpoint(bcd)], [abc.midpoint(bcd), bcd, cd, d]]
+/// Splits a curve in two at a parameter, by de Casteljau's algorithm.
+#[inline]
+fn split([a, b, c, d]: Curve, at: f64) -> [Curve; 2] {
+    let (ab, bc, cd) = (a.lerp(b, at), b.lerp(c, at), c.lerp(d, at));
+    let (abc, bcd) = (ab.lerp(bc, at), bc.lerp(cd, at));
+    [[a, ab, abc, abc.lerp(bcd, at)], [abc.lerp(bcd, at), bcd, cd, d]]
 }
 
 fn halve_rows(net: Net) -> [Net; 2] {
-    let rows = net.map(halve_curve);
+    let rows = net.map(|row| split(row, 0.5));
     [0, 1].map(|half| rows.map(|row| row[half]))
 }
 
@@ -59,10 +61,9 @@ fn transposed(net: Net) -> Net {
 }
 
 /// Returns a curve's point and, up to a factor, its derivative.
-fn evaluate([a, b, c, d]: Curve, at: f64) -> (DVec3, DVec3) {
-    let (ab, bc, cd) = (a.lerp(b, at), b.lerp(c, at), c.lerp(d, at));
-    let (abc, bcd) = (ab.lerp(bc, at), bc.lerp(cd, at));
-    (abc.lerp(bcd, at), bcd - abc)
+fn evaluate(curve: Curve, at: f64) -> (DVec3, DVec3) {
+    let [[.., before, point], [_, after, ..]] = split(curve, at);
+    (point, after - before)
 }
 
 /// A piece of the parameter square, in units of the finest step, as (row, column).

@@ -6,7 +6,7 @@ use crate::directive::Directive;
 use crate::header::Setting;
 use crate::strings::quote;
 use crate::tree::{SyntaxTree, TokenKind};
-use crate::views::WrittenShot;
+use crate::views::{TRACK_WORDS, WrittenShot};
 use std::ops::Range;
 
 /// Writes a shot around some lines. All are parted by `\n`.
@@ -209,8 +209,7 @@ impl SyntaxTree {
         let word = self.word(token);
         let is_call = self.kind(token) == TokenKind::Name && self.is_call(token, word);
         let is_own = word.starts_with(char::is_uppercase) || (is_call && self.defines(word));
-        self.directive(token) == Some(Directive::Include)
-            || (is_call && is_own && !["From", "Using", "To", "To_Using"].contains(&word))
+        self.directive(token) == Some(Directive::Include) || (is_call && is_own && !TRACK_WORDS.contains(&word))
     }
 
     /// Lists the sounds and markers in a shot, each with whether no loop or conditional is around it there.

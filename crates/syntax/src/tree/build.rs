@@ -94,14 +94,8 @@ struct Pairing {
     open: Vec<usize>,
     /// The innermost block that is open.
     block: Option<usize>,
-    open_constructs: Vec<OpenConstruct>,
-}
-
-struct OpenConstruct {
-    index: usize,
-    /// How many brackets and braces were open at the construct's start, and the innermost of them.
-    depth: usize,
-    within: Option<usize>,
+    /// The index of each open construct, and how many brackets and braces were open at its start.
+    open_constructs: Vec<(usize, usize)>,
 }
 
 impl Pairing {
@@ -149,18 +143,17 @@ impl Pairing {
     }
 
     fn directive(&mut self, directive: Directive, at: usize) {
-        let (depth, within) = (self.open.len(), self.open.last().copied());
+        let depth = self.open.len();
         if directive.opens_construct() {
-            self.open_constructs.push(OpenConstruct { index: self.constructs.len(), depth, within });
-            self.constructs.push(Construct { start: at, close: None, is_balanced: false });
+            self.open_constructs.push((self.constructs.len(), depth));
+            self.constructs.push(Construct { start: at, close: None });
         } else if directive.starts_branch() {
             // Each branch may open a block that one brace closes later. That brace goes to the last branch's block.
-            self.unwind(self.open_constructs.last().map_or(depth, |construct| construct.depth), at);
+            self.unwind(self.open_constructs.last().map_or(depth, |&(_, depth)| depth), at);
         } else if directive == Directive::End
-            && let Some(open) = self.open_constructs.pop()
+            && let Some((index, _)) = self.open_constructs.pop()
         {
-            let construct = &mut self.constructs[open.index];
-            (construct.close, construct.is_balanced) = (Some(at), open.within == within);
+            self.constructs[index].close = Some(at);
         }
     }
 

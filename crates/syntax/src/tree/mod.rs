@@ -4,9 +4,6 @@
 //! constructs. Nothing recurses, so no depth of nesting can overflow the stack, and a token costs 16 bytes.
 
 mod build;
-mod node;
-
-pub use node::{Node, NodeKind};
 
 use crate::directive::Directive;
 use crate::keyword::Keyword;
@@ -80,8 +77,6 @@ pub struct Construct {
     pub start: usize,
     /// The `#end`, unless that is missing.
     pub close: Option<usize>,
-    /// Whether the construct closes just the blocks and brackets that it opens. Only then is it a [`Node`].
-    pub is_balanced: bool,
 }
 
 impl SyntaxTree {

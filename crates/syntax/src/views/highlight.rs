@@ -2,8 +2,8 @@
 
 use super::track::TRACK_WORDS;
 use crate::directive::Directive;
-use crate::scanner::Punct;
-use crate::tree::{NodeKind, SyntaxTree, TokenKind};
+use crate::scanner::{Lexeme, Punct, Scanner};
+use crate::tree::{SyntaxTree, TokenKind};
 use std::ops::Range;
 
 /// How a piece of text is to be shown.
@@ -25,7 +25,7 @@ pub enum Highlight {
     String,
     /// A sign, or text that cannot be read.
     Punct,
-    /// A comment.
+    /// A comment, or all that follows a Ctrl-Z.
     Comment,
     /// Blanks.
     Whitespace,
@@ -34,10 +34,17 @@ pub enum Highlight {
 impl SyntaxTree {
     /// Cuts the whole text into pieces, and gives each piece's bytes and class.
     pub fn highlights(&self) -> impl Iterator<Item = (Range<usize>, Highlight)> {
-        self.leaves().map(|leaf| match leaf.kind {
-            NodeKind::Comment => (leaf.bytes, Highlight::Comment),
-            NodeKind::Whitespace => (leaf.bytes, Highlight::Whitespace),
-            _ => (leaf.bytes, self.highlight(leaf.tokens.start)),
+        let (mut token, mut start) = (0, 0);
+        std::iter::from_fn(move || {
+            let bytes = self.bytes(token);
+            let (class, end) = if start < bytes.start {
+                let (class, length) = trivia(&self.text()[start..bytes.start]);
+                (class, start + length)
+            } else {
+                token += 1;
+                (self.highlight(token - 1), bytes.end)
+            };
+            (start < end).then(|| (std::mem::replace(&mut start, end)..end, class))
         })
     }
 
@@ -53,5 +60,18 @@ impl SyntaxTree {
             TokenKind::String => Highlight::String,
             TokenKind::Punct(_) | TokenKind::Error | TokenKind::End => Highlight::Punct,
         }
+    }
+}
+
+/// Returns the class and length of the first piece in the text between two tokens.
+fn trivia(gap: &str) -> (Highlight, usize) {
+    let mut scanner = Scanner::new(gap);
+    loop {
+        return match scanner.scan() {
+            (_, Lexeme::Blank(_)) => continue,
+            (0, Lexeme::End) => (Highlight::Comment, gap.len()),
+            (0, _) => (Highlight::Comment, scanner.position()),
+            (start, _) => (Highlight::Whitespace, start),
+        };
     }
 }

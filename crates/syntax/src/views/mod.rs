@@ -35,5 +35,6 @@ pub(crate) use properties::{initial_text, place_among};
 pub use rig::Reach;
 pub use shot::WrittenShot;
 pub use subject::TrackSubject;
+pub(crate) use track::TRACK_WORDS;
 pub use track::{Keyframe, Track};
 pub use transform::{Transform, TransformKind};

@@ -7,7 +7,7 @@ use kinora_motion::Timing;
 use std::ops::Range;
 
 /// The words of a track. The first starts one, and the others continue it.
-pub(super) const TRACK_WORDS: [&str; 4] = ["From", "Using", "To", "To_Using"];
+pub(crate) const TRACK_WORDS: [&str; 4] = ["From", "Using", "To", "To_Using"];
 
 /// The calls that follow one another from a `From`, up to any directive.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use crate::{parse, playhead};
 use kinora_base::{Aabb, DVec2, DVec3};
-use kinora_syntax::{NodeKind, SyntaxTree, TransformDelta, TransformKind, apply};
+use kinora_syntax::{Highlight, SyntaxTree, TransformDelta, TransformKind, apply};
 use std::path::Path;
 
 const EXTRAS: [&str; 18] = [
@@ -42,27 +42,26 @@ fn scenes() -> Vec<String> {
     scenes
 }
 
-/// Walks the whole tree, and checks that each node's children cover it and that the leaves spell the text.
+/// Checks that the tokens and what lies between them spell the text, and that each block lies within its parent.
 fn assert_lossless(text: &str) {
-    let tree = parse(text);
-    let (mut waiting, mut spelt, mut tokens) = (vec![tree.root()], String::new(), 0);
-    while let Some(node) = waiting.pop() {
-        assert_eq!((node.bytes.start, node.tokens.start), (spelt.len(), tokens), "{node:?} in {text:?}");
-        let piece = &tree.text()[node.bytes.clone()];
-        match node.kind {
-            NodeKind::Token(_) => tokens += 1,
-            NodeKind::Comment => assert!(piece.starts_with(['/', '\x1a']), "{piece:?}"),
-            NodeKind::Whitespace => assert!(!piece.contains(|letter: char| letter.is_ascii_graphic()), "{piece:?}"),
+    let (tree, mut spelt, mut tokens) = (parse(text), String::new(), 0);
+    for (bytes, class) in tree.highlights() {
+        let piece = &text[bytes.clone()];
+        match class {
+            Highlight::Comment => assert!(piece.starts_with(['/', '\x1a']), "{piece:?}"),
+            Highlight::Whitespace => assert!(!piece.contains(|letter: char| letter.is_ascii_graphic()), "{piece:?}"),
             _ => {
-                let children = Vec::from_iter(tree.children(&node));
-                assert_eq!(children.last().map_or(0, |last| last.bytes.end), node.bytes.end, "{node:?} in {text:?}");
-                waiting.extend(children.into_iter().rev());
-                continue;
+                assert_eq!(bytes, tree.bytes(tokens), "{text:?}");
+                tokens += 1;
             }
         }
         spelt.push_str(piece);
     }
     assert_eq!((&*spelt, tokens), (text, tree.token_count()));
+    for block in tree.blocks() {
+        let (start, end) = block.parent.map(|at| &tree.blocks()[at]).map_or((0, tokens), |it| (it.keyword + 1, it.end));
+        assert!(start <= block.keyword && block.keyword + 1 < block.end && block.end <= end, "{block:?} in {text:?}");
+    }
 }
 
 /// Asks for every view and many edits, of the last `most` blocks.

@@ -1,31 +1,33 @@
 //! What the tree and its views find in a text.
 
 use crate::parse;
-use kinora_syntax::{DefinitionKind, Highlight, Node, NodeKind, SyntaxTree};
+use kinora_syntax::{DefinitionKind, Highlight, SyntaxTree};
 
-/// Writes a node's tokens, with a mark around each node that has children.
-fn shape(tree: &SyntaxTree, node: &Node) -> String {
-    let children = tree.children(node).filter(|child| !child.tokens.is_empty());
-    let inner = Vec::from_iter(children.map(|child| shape(tree, &child))).join(" ");
-    match node.kind {
-        NodeKind::Root => inner,
-        NodeKind::Token(_) => tree.text()[node.bytes.clone()].into(),
-        _ => format!("‹{inner}›"),
+/// Writes the tokens, with marks around each block, pair of brackets and construct.
+fn shape(tree: &SyntaxTree) -> String {
+    let mut words = Vec::from_iter((0..tree.token_count()).map(|at| tree.token_text(at).to_owned()));
+    let blocks = tree.blocks().iter().map(|block| (block.keyword, block.end, ['‹', '›']));
+    let opening = (0..words.len()).filter(|&at| tree.block_at(at).is_none());
+    let brackets = opening.filter_map(|at| Some((at, tree.after_brackets(at)?, ['‹', '›'])));
+    let constructs = tree.constructs().iter().filter_map(|it| Some((it.start, it.close? + 1, ['«', '»'])));
+    for (start, end, [open, close]) in blocks.chain(brackets).chain(constructs) {
+        words[start].insert(0, open);
+        words[end - 1].push(close);
     }
+    words.join(" ")
 }
 
 #[test]
-fn blocks_brackets_and_constructs_nest_and_blocks_win_where_they_cross() {
+fn blocks_brackets_and_constructs_are_paired_even_where_they_cross() {
     for (text, expected) in [
-        ("#if (A) box { <1, 2> } #end", "‹#if ‹( A )› ‹box { <1, 2> }› #end›"),
-        ("#macro M() union { #end a }", "#macro M ‹( )› ‹union { #end a }›"),
-        ("#if (A) union { #else merge { #end }", "#if ‹( A )› ‹union {› #else ‹merge { #end }›"),
+        ("#if (A) box { <1, 2> } #end", "«#if ‹( A )› ‹box { <1, 2> }› #end»"),
+        ("#macro M() union { #end a }", "«#macro M ‹( )› ‹union { #end» a }›"),
+        ("#if (A) union { #else merge { #end }", "«#if ‹( A )› ‹union {› #else ‹merge { #end» }›"),
         ("box { f( } g(1))", "‹box { f ( }› g ‹( 1 )› )"),
         ("} union { box { 1 }", "} ‹union { ‹box { 1 }››"),
         ("A <1, 2> # // c\n declare", "A < 1 , 2 > # // c\n declare"),
     ] {
-        let tree = parse(text);
-        assert_eq!(shape(&tree, &tree.root()), expected);
+        assert_eq!(shape(&parse(text)), expected);
     }
 }
 

@@ -30,7 +30,7 @@ fn block(x: f64, z: f64, width: f64, height: f64) -> Tile {
     polygon(&[[x, z], [x + width, z], [x + width, z + height], [x, z + height]])
 }
 
-/// With sides of 1, the first of which leaves a corner at an angle in degrees.
+/// Makes a regular polygon with sides of 1, the first of which leaves a corner at an angle in degrees.
 fn regular(sides: u16, x: f64, z: f64, degrees: u16) -> Tile {
     let mut corner = DVec2::new(x, z);
     let corners = (0..sides).map(|side| {
@@ -41,17 +41,17 @@ fn regular(sides: u16, x: f64, z: f64, degrees: u16) -> Tile {
     Tile { corners: corners.collect(), odd_edges: &[] }
 }
 
-/// A triangle, by its left corner.
+/// Makes a triangle from its left corner.
 fn up(x: f64, z: f64) -> Tile {
     regular(3, x, z, 0)
 }
 
-/// A triangle, by its lowest corner.
+/// Makes a triangle from its lowest corner.
 fn down(x: f64, z: f64) -> Tile {
     regular(3, x, z, 60)
 }
 
-/// Four bricks around a square, to the right (1) or the left (-1) of the z axis.
+/// Lays four bricks around a square, to the right (1) or the left (-1) of the z axis.
 fn windmill(side: f64) -> impl Iterator<Item = Tile> {
     let blocks = [[1., 1., 1., 1.], [1., 0., 2., 1.], [0., 2., 2., 1.], [0., 0., 1., 2.], [2., 1., 1., 2.]];
     blocks
@@ -59,7 +59,7 @@ fn windmill(side: f64) -> impl Iterator<Item = Tile> {
         .map(move |[x, z, width, height]| block(if side < 0.0 { -x - width } else { x }, z, width, height))
 }
 
-/// A square in a mitred frame.
+/// Lays a square in a mitred frame.
 fn frame() -> Vec<Tile> {
     let (near, far, side) = (R, 3.0 * R, 4.0 * R);
     vec![

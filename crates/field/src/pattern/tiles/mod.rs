@@ -1,12 +1,12 @@
 //! Tilings and pavements of the plane y = 0. Their layouts and bevels were measured from POV-Ray's pictures.
 
 mod layouts;
-mod pavement;
-mod penrose;
+pub(super) mod pavement;
 mod periodic;
 
 use crate::columns::map_points;
 use kinora_base::{Column, DVec2, Vec3s};
+use kinora_kernel::pattern::penrose;
 
 pub const TILINGS: u8 = 27;
 

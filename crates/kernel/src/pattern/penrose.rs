@@ -1,7 +1,8 @@
 //! Penrose's three tilings. Each starts from one tile large enough to hold the point, and subdivides down to it.
+//! Each point takes branches of its own, so the formulas take plain vectors.
 
+use super::bevelled_tile;
 use kinora_base::DVec2;
-use kinora_kernel::pattern::bevelled_tile;
 use std::f64::consts::GOLDEN_RATIO as PHI;
 
 const SIN_36: f64 = 0.587_785_252_292_473_1;
@@ -115,8 +116,8 @@ enum Piece {
 const STEP: f64 = PHI / (2.0 * SIN_36);
 
 impl Piece {
-    /// Lists the smaller pieces that cover its upper half, each with its distance in steps, then its bearing and turn
-    /// in tenths.
+    /// Lists the smaller pieces that cover the piece's upper half, each with its distance in steps, then its bearing
+    /// and turn in tenths.
     fn parts(self) -> &'static [(Self, f64, usize, usize)] {
         use Piece::*;
         #[rustfmt::skip]
@@ -145,8 +146,8 @@ impl Piece {
         parts
     }
 
-    /// Returns how far a point with y >= 0 is inside it. A corner points along x, and boats and diamonds lie within a
-    /// star.
+    /// Returns how far a point with y >= 0 is inside the piece. A corner points along x, and boats and diamonds lie
+    /// within a star.
     fn depth(self, point: DVec2) -> f64 {
         const CORE: f64 = STEP * COS_72;
         let reach = |count| point.dot(tenth(count));
@@ -161,6 +162,7 @@ impl Piece {
     }
 }
 
+/// Subdivides pentagons, stars, boats and diamonds.
 pub fn pentagons(point: DVec2) -> f64 {
     let (rounds, size) = growth(point);
     let (mut piece, mut point) = (Piece::Five, DVec2::new(-point.x, point.y.abs()) / size);
