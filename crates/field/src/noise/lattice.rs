@@ -6,8 +6,9 @@
 
 use super::tables::{Cells, GRADIENT_NUMBERS, LATTICE_ORIGIN, PERLIN_PERIOD, Perlin, VECTOR_ROWS};
 use crate::columns::split_cells;
-use fearless_simd::{f32x4, f32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{f32x4, f32x16, prelude::*, u8x64, u32x4, u32x16};
 use fearless_simd_macros::simd;
+use kinora_base::lanes::{Half, Lanes, lanes_within, to_mask};
 use kinora_base::{BLOCK, Column, Vec3s};
 use kinora_kernel::noise::{Octave, Weights, blend, corner_weights, gradient_noise};
 
@@ -71,7 +72,7 @@ impl Lattice for &'static Perlin {
     #[inline(always)]
     fn corners(self, cells: &Cells, lane: usize) -> [&'static [f32]; 8] {
         let [x, y, z] = cells.get(lane);
-        let place = |state: usize, coordinate: u32| state.wrapping_add(coordinate as usize) % PERLIN_PERIOD;
+        let place = |state: usize, coordinate: u16| (state + usize::from(coordinate)) % PERLIN_PERIOD;
         let mut corners = [&self.rows.0[0][..]; 8];
         for edge in 0..4 {
             let state = self.permutation[place(edge / 2, x)] as usize;
@@ -83,41 +84,92 @@ impl Lattice for &'static Perlin {
     }
 }
 
-/// Returns the lanes that lie in the same cell as `lane`.
-#[inline(always)]
-fn in_same_cell<S: Simd>(lanes: &[u32x16<S>; 3], lane: usize) -> mask32x16<S> {
-    lanes[0].simd_eq(lanes[0][lane]) & lanes[1].simd_eq(lanes[1][lane]) & lanes[2].simd_eq(lanes[2][lane])
-}
+/// The most cells that the points of a block are ever taken in, one cell after another.
+const MAX_CELLS: usize = 6;
 
-/// Returns a bit for the first lane in each cell, unless there are more than `max` cells.
+/// Each step is taken for so many blocks before the next. One block's steps wait on each other, but the processor
+/// overlaps those of several.
+const BLOCKS_AT_ONCE: usize = 8;
+
+/// Finds the lanes of each cell that holds some of `lanes`. It gives up if there are more cells than `max`, or if the
+/// first few hold so few points that there probably are.
 #[inline(always)]
-fn distinct_cells<S: Simd>(lanes: &[u32x16<S>; 3], count: usize, max: usize) -> Option<u64> {
-    let mut changes = u32x16::splat(lanes[0].simd, 0);
-    for &axis in lanes {
-        changes |= axis ^ axis.rotate_elements_right::<1>();
-    }
-    let mut waiting = (changes.simd_ne(0).to_bitmask() | 1) & ((1 << count) - 1);
-    // The search seldom pays unless half of the points share a cell with the one before.
-    if waiting.count_ones() > 8 {
-        return None;
-    }
-    let mut firsts = 0;
-    for _ in 0..max {
-        let lane = waiting.trailing_zeros() as usize % BLOCK;
-        firsts |= 1 << lane;
-        waiting &= !in_same_cell(lanes, lane).to_bitmask();
-        if waiting == 0 {
-            return Some(firsts);
+fn group_by_cell<S: Simd>(simd: S, located: &mut Located<S>, mut lanes: Lanes, max: usize) {
+    let groups = located.groups.insert([0; MAX_CELLS]);
+    for (number, group) in groups[..max].iter_mut().enumerate() {
+        *group = located.cells.shared_with(simd, lanes.trailing_zeros() as usize % BLOCK);
+        lanes &= !*group;
+        if lanes == 0 {
+            return;
+        }
+        if lanes.count_ones() as usize > BLOCK - 2 * (number + 1) {
+            break;
         }
     }
-    None
+    located.groups = None;
+}
+
+/// Returns each channel of noise for a block whose points lie in a few cells.
+#[inline(always)]
+fn cell_by_cell<S: Simd, L: Lattice>(
+    lattice: L,
+    cells: &Cells,
+    groups: &[Lanes],
+    weights: &Weights<f32x16<S>>,
+) -> [f32x16<S>; 3] {
+    let mut noise = [weights[0][0]; 3];
+    for &lanes in groups.iter().take_while(|&&lanes| lanes != 0) {
+        let rows = lattice.corners(cells, lanes.trailing_zeros() as usize % BLOCK);
+        for (channel, noise) in noise[..L::CHANNELS].iter_mut().enumerate() {
+            let in_cell = gradient_noise(
+                #[inline(always)]
+                |corner, index| rows[corner][4 * channel + index],
+                weights,
+            );
+            *noise = to_mask(noise.simd, lanes).select(in_cell, *noise);
+        }
+    }
+    noise
 }
 
 /// Room to transpose data between one point to a lane and one point to a row.
 #[repr(align(64))]
 struct Scratch {
-    weights: [[f32; 4 * BLOCK]; 6],
-    terms: [f32; 16 * BLOCK],
+    weights: [[[f32; BLOCK]; 4]; 6],
+    terms: [[f32; BLOCK]; BLOCK],
+}
+
+/// Transposes the first four lanes of four vectors as a matrix, and likewise each later four. No number leaves its
+/// four lanes, which is what shuffles do quickest.
+#[inline(always)]
+fn transpose_fours<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> [f32x16<S>; 4] {
+    /// Picks lanes from each four of two vectors, where 4 to 7 stand for those of the second.
+    #[inline(always)]
+    fn shuffle<S: Simd>(first: f32x16<S>, second: f32x16<S>, picks: [u32; 4]) -> f32x16<S> {
+        let picks = u32x16::block_splat(u32x4::load_array(first.simd, picks));
+        let bytes: u8x64<S> = ((picks & 3) * 0x0404_0404 + 0x0302_0100).bitcast();
+        picks.simd_lt(4).select(first.swizzle_dyn_within_blocks(bytes), second.swizzle_dyn_within_blocks(bytes))
+    }
+    let low = [shuffle(a, b, [0, 4, 1, 5]), shuffle(c, d, [0, 4, 1, 5])];
+    let high = [shuffle(a, b, [2, 6, 3, 7]), shuffle(c, d, [2, 6, 3, 7])];
+    [
+        shuffle(low[0], low[1], [0, 1, 4, 5]),
+        shuffle(low[0], low[1], [2, 3, 6, 7]),
+        shuffle(high[0], high[1], [0, 1, 4, 5]),
+        shuffle(high[0], high[1], [2, 3, 6, 7]),
+    ]
+}
+
+/// Sums each four numbers of the first four vectors. Each four of the result holds the sums from that place in them.
+#[inline(always)]
+fn sum_fours<S: Simd>(simd: S, terms: &[[f32; BLOCK]]) -> f32x16<S> {
+    let [a, b, c, d] = transpose_fours([
+        f32x16::load_array_ref(simd, &terms[0]),
+        f32x16::load_array_ref(simd, &terms[1]),
+        f32x16::load_array_ref(simd, &terms[2]),
+        f32x16::load_array_ref(simd, &terms[3]),
+    ]);
+    (a + b) + (c + d)
 }
 
 /// Returns each channel of noise for a block whose points lie in many cells.
@@ -130,48 +182,49 @@ fn point_by_point<S: Simd, L: Lattice>(
     scratch: &mut Scratch,
 ) -> [f32x16<S>; 3] {
     let simd = weights[0][0].simd;
-    for (&[value, x, y, z], by_point) in weights.iter().zip(&mut scratch.weights) {
-        let (even, odd) = (value.interleave(y), x.interleave(z));
-        let (low, high) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
-        for (quarter, lanes) in [low.0, low.1, high.0, high.1].into_iter().enumerate() {
-            lanes.store_slice(&mut by_point[quarter * BLOCK..][..BLOCK]);
+    for (&factors, by_point) in weights.iter().zip(&mut scratch.weights) {
+        for (lanes, stored) in transpose_fours(factors).into_iter().zip(by_point) {
+            lanes.store_array(stored);
         }
     }
-    let width = L::Row::<S>::LEN;
-    for lane in 0..count.min(BLOCK) {
-        let rows = lattice.corners(cells, lane);
-        let terms = blend(
-            #[inline(always)]
-            |corner| L::Row::<S>::from_slice(simd, rows[corner]),
-            #[inline(always)]
-            |factor| L::Row::<S>::block_splat(f32x4::from_slice(simd, &scratch.weights[factor][4 * lane..][..4])),
-        );
-        terms.store_slice(&mut scratch.terms[lane * width..][..width]);
+    for quarter in 0..count.div_ceil(4).min(4) {
+        for step in 0..4 {
+            // The place is where transposing has put the lane's four factors.
+            let (lane, place) = (4 * quarter + step, step * BLOCK + 4 * quarter);
+            let (rows, weights) = (lattice.corners(cells, lane), &scratch.weights);
+            let terms = blend(
+                #[inline(always)]
+                |corner| L::Row::<S>::from_slice(simd, rows[corner]),
+                #[inline(always)]
+                |factor| {
+                    L::Row::<S>::block_splat(f32x4::from_slice(simd, &weights[factor].as_flattened()[place..][..4]))
+                },
+            );
+            let first = if L::CHANNELS == 1 { place } else { lane * BLOCK };
+            terms.store_slice(&mut scratch.terms.as_flattened_mut()[first..][..L::Row::<S>::LEN]);
+        }
     }
-    let terms = &scratch.terms;
-    let first = sum_fours(simd, terms);
     if L::CHANNELS == 1 {
-        return [first; 3];
+        return [sum_fours(simd, &scratch.terms); 3];
     }
-    let low = first.deinterleave(sum_fours(simd, &terms[4 * BLOCK..]));
-    let high = sum_fours(simd, &terms[8 * BLOCK..]).deinterleave(sum_fours(simd, &terms[12 * BLOCK..]));
-    let (x, z) = low.0.deinterleave(high.0);
-    [x, low.1.unzip_low(high.1), z]
+    let mut channels = [[0.0; BLOCK]; 3];
+    for quarter in 0..4 {
+        let sums = sum_fours(simd, &scratch.terms[4 * quarter..]).to_array();
+        for (channel, sums) in channels.iter_mut().zip(sums.as_chunks::<4>().0) {
+            channel.as_chunks_mut().0[quarter] = *sums;
+        }
+    }
+    let [x, y, z] = channels;
+    [f32x16::load_array(simd, x), f32x16::load_array(simd, y), f32x16::load_array(simd, z)]
 }
 
-/// Sums each of the first sixteen runs of four numbers.
-#[inline(always)]
-fn sum_fours<S: Simd>(simd: S, terms: &[f32]) -> f32x16<S> {
-    #[inline(always)]
-    fn sum_pairs<S: Simd>(low: f32x16<S>, high: f32x16<S>) -> f32x16<S> {
-        let (even, odd) = low.deinterleave(high);
-        even + odd
-    }
-    let quarters = terms.as_chunks().0;
-    sum_pairs(
-        sum_pairs(f32x16::load_array_ref(simd, &quarters[0]), f32x16::load_array_ref(simd, &quarters[1])),
-        sum_pairs(f32x16::load_array_ref(simd, &quarters[2]), f32x16::load_array_ref(simd, &quarters[3])),
-    )
+/// Where the points of a block lie in the lattice.
+#[derive(Clone, Copy)]
+struct Located<S: Simd> {
+    cells: Cells,
+    fractions: [f32x16<S>; 3],
+    /// The lanes of each cell, unless there are too many cells.
+    groups: Option<[Lanes; MAX_CELLS]>,
 }
 
 /// Adds the octaves to `sums`, which has a column for each channel.
@@ -183,44 +236,41 @@ pub fn add_octaves<S: Simd, L: Lattice>(
     octaves: &[Octave],
     sums: &mut [Column<f32>],
 ) {
-    let mut scratch = Scratch { weights: [[0.0; 4 * BLOCK]; 6], terms: [0.0; 16 * BLOCK] };
-    // One pass for each of this many cells still costs less than taking sixteen points one by one.
-    let max_cells = S::f32s::LEN / 4;
-    for octave in octaves {
-        for block in 0..points.len().div_ceil(BLOCK) {
-            let count = (points.len() - block * BLOCK).min(BLOCK);
-            let mut lanes = [u32x16::splat(simd, 0); 3];
-            let mut fractions = [f32x16::splat(simd, 0.0); 3];
-
+    let mut scratch = Scratch { weights: [[[0.0; BLOCK]; 4]; 6], terms: [[0.0; BLOCK]; BLOCK] };
+    let max_cells = if L::CHANNELS == 1 { MAX_CELLS.min(S::f32s::LEN / 2) } else { S::f32s::LEN / 4 };
+    let nowhere = Located { cells: Cells::default(), fractions: [f32x16::splat(simd, 0.0); 3], groups: None };
+    let (mut all_located, block_count) = ([nowhere; BLOCKS_AT_ONCE], points.len().div_ceil(BLOCK));
+    for first in (0..block_count).step_by(BLOCKS_AT_ONCE) {
+        let located = &mut all_located[..BLOCKS_AT_ONCE.min(block_count - first)];
+        for (number, octave) in octaves.iter().enumerate() {
             for (axis, column) in points.as_ref().into_array().into_iter().enumerate() {
-                let mut low = column.load(simd, 2 * block) * octave.frequency;
-                let mut high = column.load(simd, 2 * block + 1) * octave.frequency;
-                if L::SHIFT != 0.0 {
-                    (low, high) = (low + L::SHIFT, high + L::SHIFT);
-                }
-                (lanes[axis], fractions[axis]) = split_cells(low, high);
-            }
-            let (cells, weights) = (Cells::new(lanes, L::ORIGIN), corner_weights(fractions));
-            let mut noise = fractions;
-            if let Some(mut firsts) = distinct_cells(&lanes, count, max_cells) {
-                while firsts != 0 {
-                    let lane = firsts.trailing_zeros() as usize % BLOCK;
-                    firsts &= firsts - 1;
-                    let (rows, here) = (lattice.corners(&cells, lane), in_same_cell(&lanes, lane));
-                    for (channel, noise) in noise[..L::CHANNELS].iter_mut().enumerate() {
-                        let in_cell = gradient_noise(
-                            #[inline(always)]
-                            |corner, index| rows[corner][4 * channel + index],
-                            &weights,
-                        );
-                        *noise = here.select(in_cell, *noise);
+                for (located, coordinates) in located.iter_mut().zip(&column.blocks()[first..]) {
+                    let [low, high] = Half::both(simd);
+                    let (mut low, mut high) =
+                        (low.load(coordinates) * octave.frequency, high.load(coordinates) * octave.frequency);
+                    if L::SHIFT != 0.0 {
+                        (low, high) = (low + L::SHIFT, high + L::SHIFT);
                     }
+                    let (cells, fractions) = split_cells(low, high);
+                    located.cells.set(axis, cells + L::ORIGIN);
+                    located.fractions[axis] = fractions;
                 }
-            } else {
-                noise = point_by_point(lattice, &cells, count, &weights, &mut scratch);
             }
-            for (&noise, sum) in noise.iter().zip(&mut sums[..L::CHANNELS]) {
-                sum.store(block, sum.load(simd, block) + octave.term(noise));
+            for (block, located) in (first..).zip(located.iter_mut()) {
+                // Later octaves are finer, so points that have parted stay apart.
+                if number == 0 || located.groups.is_some() {
+                    group_by_cell(simd, located, lanes_within(points.len(), block), max_cells);
+                }
+            }
+            for (block, Located { cells, fractions, groups }) in (first..).zip(located.iter()) {
+                let weights = corner_weights(*fractions);
+                let noise = match groups {
+                    Some(groups) => cell_by_cell(lattice, cells, groups, &weights),
+                    None => point_by_point(lattice, cells, points.len() - block * BLOCK, &weights, &mut scratch),
+                };
+                for (&noise, sum) in noise.iter().zip(&mut sums[..L::CHANNELS]) {
+                    sum.store(block, sum.load(simd, block) + octave.term(noise));
+                }
             }
         }
     }

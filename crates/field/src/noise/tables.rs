@@ -1,7 +1,8 @@
 //! The pseudo-random tables behind POV-Ray's noise, regenerated from their seeds, mostly by the compiler. Every number
 //! in the recipes is POV-Ray's or a standard generator's, and `noise.tsv` checks the results against the program.
 
-use fearless_simd::{prelude::*, u32x16};
+use fearless_simd::{prelude::*, u16x16, u32x16};
+use kinora_base::lanes::Lanes;
 use kinora_base::{BLOCK, DVec3};
 use std::sync::LazyLock;
 
@@ -17,10 +18,12 @@ impl Lcg {
 
 /// POV-Ray's lattice noise repeats after this many cells.
 const PERIOD: usize = 4096;
+/// The tables of the hash are padded to this length, so that looking up a `u16` needs neither a check nor a mask.
+const ANY_INDEX: usize = 1 << u16::BITS;
 
 /// The table that hashes a cell's coordinates.
-static PERMUTATION: [u16; PERIOD] = {
-    let mut table = [0; PERIOD];
+static PERMUTATION: [u16; ANY_INDEX] = {
+    let mut table = [0; ANY_INDEX];
     let mut index = 0;
     while index < PERIOD {
         table[index] = index as u16;
@@ -35,8 +38,8 @@ static PERMUTATION: [u16; PERIOD] = {
 };
 
 /// The last step of a corner's hash, of which the lattice uses one byte.
-static LOW_BYTES: [u8; PERIOD] = {
-    let mut table = [0; PERIOD];
+static LOW_BYTES: [u8; ANY_INDEX] = {
+    let mut table = [0; ANY_INDEX];
     let mut index = 0;
     while index < PERIOD {
         table[index] = PERMUTATION[index] as u8;
@@ -51,35 +54,43 @@ fn hash(cell: [u32; 3]) -> usize {
 }
 
 /// The cells of sixteen points.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 pub struct Cells {
-    /// The coordinates by axis, and then by near and far side.
-    sides: [[[u32; BLOCK]; 2]; 3],
+    /// The coordinates within the period, by axis and then by near and far side.
+    sides: [[[u16; BLOCK]; 2]; 3],
 }
 
 impl Cells {
     #[inline(always)]
-    pub fn new<S: Simd>(cells: [u32x16<S>; 3], origin: u32) -> Self {
-        let mut sides = [[[0; BLOCK]; 2]; 3];
-        for (sides, cells) in sides.iter_mut().zip(cells) {
-            sides[0] = (cells + origin).to_array();
-            sides[1] = (cells + (origin + 1)).to_array();
-        }
-        Self { sides }
+    pub fn set<S: Simd>(&mut self, axis: usize, cells: u32x16<S>) {
+        let (low, high) = (cells & (PERIOD as u32 - 1)).split();
+        let near: u16x16<S> = low.narrow(high);
+        self.sides[axis] = [near.to_array(), ((near + 1) & (PERIOD as u16 - 1)).to_array()];
     }
 
     #[inline(always)]
-    pub fn get(&self, lane: usize) -> [u32; 3] {
+    pub fn get(&self, lane: usize) -> [u16; 3] {
         [self.sides[0][0][lane], self.sides[1][0][lane], self.sides[2][0][lane]]
+    }
+
+    /// Returns the lanes whose cells have the same coefficients as that of `lane`.
+    #[inline(always)]
+    pub fn shared_with<S: Simd>(&self, simd: S, lane: usize) -> Lanes {
+        let [[x, _], [y, _], [z, _]] = &self.sides;
+        let across =
+            u16x16::load_array_ref(simd, x).simd_eq(x[lane]) & u16x16::load_array_ref(simd, y).simd_eq(y[lane]);
+        (across & u16x16::load_array_ref(simd, z).simd_eq(z[lane])).to_bitmask() as Lanes
     }
 
     /// Returns the numbers of the rows of a cell's corners, with z changing fastest.
     #[inline(always)]
     pub fn corner_rows(&self, lane: usize) -> [u8; 8] {
-        let side = |axis: usize, far: usize| self.sides[axis][far][lane] as usize % PERIOD;
+        let side = |axis: usize, far: usize| usize::from(self.sides[axis][far][lane]);
         let mut rows = [0; 8];
         for (corner, row) in rows.iter_mut().enumerate() {
-            let state = PERMUTATION[side(0, corner / 4)] as usize % PERIOD;
-            let state = PERMUTATION[state ^ side(1, corner / 2 % 2)] as usize % PERIOD;
+            let state = usize::from(PERMUTATION[side(0, corner / 4)]);
+            let state = usize::from(PERMUTATION[state ^ side(1, corner / 2 % 2)]);
             *row = LOW_BYTES[state ^ side(2, corner % 2)];
         }
         rows
