@@ -3,42 +3,26 @@
 
 mod emission;
 mod map;
+mod neighbours;
 mod tracing;
+mod tree;
 
 use crate::integrator::light::{Brdfs, LightSource};
 use crate::integrator::{Config, Integrator, Interactions, Layers, PathState, Wavefront};
 use emission::{PhotonBeam, enabled_lobes};
 use glam::Vec3;
-use kinora_base::{Rgb, Rgbs, Vec3s, grey};
+use kinora_base::{Rgb, Rgbs, Vec3s};
 use kinora_scene::{PhotonFlags, caps};
-use map::{Neighbours, PhotonMap};
+use map::{GRAZING, PhotonMap};
+use neighbours::PhotonSum;
 use rayon::prelude::*;
 use std::borrow::Cow;
 use std::f32::consts::PI;
-
-/// Photons fade out below this cosine of incidence, so that dividing by their cosine cannot make a bright speck. The
-/// limit is POV-Ray's.
-const GRAZING: f32 = 0.1;
 
 #[derive(Default)]
 pub(super) struct PhotonMaps {
     surface: PhotonMap,
     media: PhotonMap,
-}
-
-/// The summed power and direction of some photons.
-#[derive(Clone, Copy, Default)]
-struct PhotonSum {
-    power: Rgb,
-    /// The sum of the photons' directions, weighted by brightness.
-    from: Vec3,
-}
-
-impl PhotonSum {
-    fn add(&mut self, power: Rgb, from: Vec3) {
-        self.power += power;
-        self.from += from * grey(power.abs());
-    }
 }
 
 impl Integrator<'_> {
@@ -97,12 +81,11 @@ impl Integrator<'_> {
     pub(in crate::integrator) fn photons_in_media(&self, points: &Vec3s) -> Option<(Vec3s, Rgbs)> {
         let map = &self.indirect_cache.photons.get().filter(|maps| !maps.media.is_empty())?.media;
         let (mut directions, mut colours) = (Vec3s::zeros(points.len()), Rgbs::zeros(points.len()));
-        let mut neighbours = Neighbours::default();
+        let mut gatherer = map.gatherer();
         for (index, point) in points.iter().enumerate() {
-            let mut sum = PhotonSum::default();
-            map.near(point, &mut neighbours).for_each(|(_, photon)| sum.add(photon.power, photon.from));
+            let (sum, squared_radius) = gatherer.in_media(point);
             if sum.power != Rgb::ZERO {
-                let volume = 4.0 / 3.0 * PI * neighbours.squared_radius * neighbours.squared_radius.sqrt();
+                let volume = 4.0 / 3.0 * PI * squared_radius * squared_radius.sqrt();
                 directions.set(index, sum.from.normalize_or_zero().as_dvec3());
                 colours.set(index, sum.power / volume);
             }
@@ -118,17 +101,13 @@ impl Wavefront<'_> {
             return;
         };
         let Some(any_light) = integrator.lights.iter().find(|light| !light.is_shadowless()) else { return };
-        let (mut neighbours, mut lit) = (Neighbours::default(), [Vec::new(), Vec::new()]);
+        let (mut gatherer, mut lit) = (map.gatherer(), [Vec::new(), Vec::new()]);
         for hit in (0..interactions.len()).filter(|&hit| integrator.collects_photons(interactions.leaf(hit))) {
-            let (normal, mut sides) = (interactions.normals().get(hit).as_vec3(), [PhotonSum::default(); 2]);
-            for (_, photon) in map.near_on_surface(interactions.points.get(hit), settings, &mut neighbours) {
-                let cosine = normal.dot(photon.from);
-                sides[usize::from(cosine < 0.0)]
-                    .add(photon.power * (cosine.abs() * (1.0 / GRAZING)).min(1.0), photon.from);
-            }
+            let normal = interactions.normals().get(hit).as_vec3();
+            let (sides, squared_radius) = gatherer.on_surface(interactions.points.get(hit), normal, settings);
             for (lit, PhotonSum { power, from }) in lit.iter_mut().zip(sides) {
                 // The finish multiplies by the cosine again.
-                let seen_area = |from: Vec3| PI * neighbours.squared_radius * normal.dot(from).abs().max(GRAZING);
+                let seen_area = |from: Vec3| PI * squared_radius * normal.dot(from).abs().max(GRAZING);
                 if let Some(from) = from.try_normalize() {
                     lit.push((hit, from, power / seen_area(from)));
                 }

@@ -1,7 +1,7 @@
 //! Traces photons from a light through mirrors and glass, and stores them where they land.
 
 use super::emission::{PhotonBeam, enabled_lobes};
-use super::map::Photon;
+use super::tree::Photon;
 use crate::integrator::queue::{PathState, QueuedRay, RayQueue};
 use crate::integrator::{Interactions, Segments, Transport, Wavefront};
 use crate::{Cap, Counter, Rect};
