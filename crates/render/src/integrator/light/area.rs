@@ -9,7 +9,6 @@ use kinora_base::{Aabb, BLOCK, Column, DVec3, Rgb, Rgbs, Triple, Vec3s, random, 
 use kinora_kernel::shade::lights;
 use kinora_scene::{AreaLight, caps};
 use kinora_shape::Rays;
-use rustc_hash::FxHashMap;
 
 /// A cell is split where two of its corners differ by more than this in colour. The limit is POV-Ray's.
 const CONTRAST: f32 = 0.1;
@@ -50,6 +49,8 @@ pub(super) struct Axes {
 #[derive(Clone, Copy)]
 struct Cell {
     block: u32,
+    /// Where the block's nodes start in [`Samples::numbers`].
+    first_node: u32,
     lanes: Lanes,
     /// The first and last grid line along each side.
     ranges: [[u32; 2]; 2],
@@ -68,7 +69,10 @@ struct Sample {
 #[derive(Default)]
 struct Samples {
     list: Vec<Sample>,
-    numbers: FxHashMap<u64, u32>,
+    /// For each node of each block, the number of its sample. It holds only if that sample says the same.
+    numbers: Vec<u32>,
+    /// The number of nodes along the grid's second side.
+    stride: u32,
     transmittance: Rgbs,
     /// The samples that have lanes still to be traced.
     pending: Vec<u32>,
@@ -183,26 +187,22 @@ impl Cell {
         for (across, first_share) in halves(self.ranges[0]) {
             for (down, second_share) in halves(self.ranges[1]) {
                 let weight = self.weight * first_share * second_share;
-                into.push(Self { block: self.block, lanes, ranges: [across, down], weight });
+                into.push(Self { lanes, ranges: [across, down], weight, ..*self });
             }
         }
     }
 }
 
 impl Samples {
-    fn clear(&mut self) {
-        self.list.clear();
-        self.numbers.clear();
-    }
-
     /// Returns the number of a sample, whose lanes are traced in the next round if they have not been yet.
-    #[inline]
-    fn request(&mut self, block: u32, node: [u32; 2], lanes: Lanes) -> u32 {
-        let key = u64::from(block) << 32 | u64::from(node[0] << 16 | node[1]);
-        let number = *self.numbers.entry(key).or_insert_with(|| {
+    #[inline(always)]
+    fn request(&mut self, &Cell { block, first_node, lanes, .. }: &Cell, node: [u32; 2]) -> u32 {
+        let number = &mut self.numbers[(first_node + node[0] * self.stride + node[1]) as usize];
+        if self.list.get(*number as usize).is_none_or(|sample| (sample.block, sample.node) != (block, node)) {
+            *number = self.list.len() as u32;
             self.list.push(Sample { block, node, known: 0, requested: 0 });
-            self.list.len() as u32 - 1
-        });
+        }
+        let number = *number;
         let sample = &mut self.list[number as usize];
         let new = lanes & !sample.known;
         if new != 0 && sample.requested == 0 {
@@ -221,7 +221,8 @@ impl Wavefront<'_> {
         let axes = area.axes_for(receivers);
         let mut means = Rgbs::zeros(axes.count);
         let ranges = area.counts.map(|count| [0, count - 1]);
-        let root = |(block, &lanes): (usize, &Lanes)| Cell { block: block as u32, lanes, ranges, weight: 1.0 };
+        let root =
+            |(block, &lanes): (usize, &Lanes)| Cell { block: block as u32, first_node: 0, lanes, ranges, weight: 1.0 };
         let (mut close, mut scattered) = (Vec::new(), Vec::new());
         for cell in wanted.iter().enumerate().map(root).filter(|cell| cell.lanes != 0) {
             let block = cell.block as usize;
@@ -237,16 +238,18 @@ impl Wavefront<'_> {
                 close.push(cell);
             }
         }
-        let blocks_at_once = (NODES_AT_ONCE / (area.counts[0] * area.counts[1]) as usize).clamp(1, 16);
-        let mut samples = Samples::default();
-        samples.numbers.reserve(9 * (close.len() + scattered.len()).min(blocks_at_once));
+        let node_count = area.counts[0] * area.counts[1];
+        let blocks_at_once = (NODES_AT_ONCE / node_count as usize).clamp(1, 16);
+        let numbers = vec![0; node_count as usize * close.len().max(scattered.len()).min(blocks_at_once)];
+        let mut samples = Samples { numbers, stride: area.counts[1], ..Samples::default() };
         let batches = [(&close, false), (&scattered, true)].into_iter();
         for (roots, by_receiver) in
             batches.flat_map(|(roots, way)| roots.chunks(blocks_at_once).map(move |roots| (roots, way)))
         {
             samples.by_receiver = by_receiver;
-            let mut cells = roots.to_vec();
-            samples.clear();
+            let place = |(rank, root): (u32, &Cell)| Cell { first_node: rank * node_count, ..*root };
+            let mut cells: Vec<Cell> = (0..).zip(roots).map(place).collect();
+            samples.list.clear();
             for _ in 0..area.least_depth {
                 if !cells.iter().any(Cell::can_split) {
                     break;
@@ -256,7 +259,7 @@ impl Wavefront<'_> {
                 }
             }
             while !cells.is_empty() && !self.integrator.cancel.is_set() {
-                let corners = |cell: &Cell| cell.corners().map(|node| samples.request(cell.block, node, cell.lanes));
+                let corners = |cell: &Cell| cell.corners().map(|node| samples.request(cell, node));
                 let corners: Vec<[u32; 4]> = cells.iter().map(corners).collect();
                 self.take_samples(source, &axes, receivers, &mut samples);
                 let colour = light.settings.colour;
