@@ -6,8 +6,9 @@
 
 use super::{Boxes, PADDING, WIDTH};
 use crate::prelude::*;
-use fearless_simd::f32x8;
+use fearless_simd::f32x4;
 use std::borrow::Borrow;
+use std::hint::select_unpredictable;
 
 /// Up to this many rays are tested one by one. It is an estimate of where a frustum starts to pay.
 const FEW_RAYS: u32 = 3;
@@ -44,13 +45,16 @@ struct Slab<S: Simd> {
     high_offset: f32x16<S>,
 }
 
-/// A frustum that holds a whole packet. Lanes 0 to 2 are its planes that pass the low sides of boxes, by axis, and
-/// lanes 4 to 6 those that pass the high sides. A plane passes a side at `side * scale + offset`.
+/// A frustum that holds a whole packet. On each axis, one of its planes comes to a box's near side and another passes
+/// the far side. A plane is at a side at the distance `side * scale + offset`.
 struct Frustum {
-    scales: [f32; 8],
-    offsets: [f32; 8],
-    /// All bits are set if the frustum then comes to the box, and none if it then leaves.
-    arrives: [u16; 8],
+    /// The scales of the near planes and of the far ones, by axis.
+    scales: [[f32; 4]; 2],
+    offsets: [[f32; 4]; 2],
+    /// A bit for each axis on which the near side is the low one.
+    rising: u8,
+    /// A bit for each axis along which rays go both ways. The frustum then comes to the far side too, and never leaves.
+    spreading: u8,
 }
 
 /// The children of a node that a packet may enter.
@@ -107,19 +111,22 @@ impl<S: Simd> Slab<S> {
     }
 }
 
-/// Returns the greater of each two neighbouring lanes of `first` and then of `second`.
+/// Returns the greatest `active` lane of each of three vectors, and the last of them again.
 #[inline(always)]
-fn fold<S: Simd>(first: f32x16<S>, second: f32x16<S>) -> f32x16<S> {
-    let (even, odd) = first.deinterleave(second);
-    even.max(odd)
-}
-
-/// Returns three vectors folded into four lanes each, leaving out the rays that are not `active`.
-#[inline(always)]
-fn fold_axes<S: Simd>(active: mask32x16<S>, [x, y, z]: [f32x16<S>; 3]) -> f32x16<S> {
-    let least = f32x16::splat(x.simd, f32::NEG_INFINITY);
-    let z = active.select(z, least);
-    fold(fold(active.select(x, least), active.select(y, least)), fold(z, z))
+fn greatest<S: Simd>(active: mask32x16<S>, [x, y, z]: [f32x16<S>; 3]) -> f32x4<S> {
+    #[inline(always)]
+    fn to_four<S: Simd>(active: mask32x16<S>, lanes: f32x16<S>) -> f32x4<S> {
+        let (low, high) = active.select(lanes, f32x16::splat(lanes.simd, f32::NEG_INFINITY)).split();
+        let (low, high) = low.max(high).split();
+        low.max(high)
+    }
+    #[inline(always)]
+    fn by_pairs<S: Simd>(first: f32x4<S>, second: f32x4<S>) -> f32x4<S> {
+        let (even, odd) = first.deinterleave(second);
+        even.max(odd)
+    }
+    let z = to_four(active, z);
+    by_pairs(by_pairs(to_four(active, x), to_four(active, y)), by_pairs(z, z))
 }
 
 impl Frustum {
@@ -130,21 +137,21 @@ impl Frustum {
         padding: f32x16<S>,
         direction: [f32x16<S>; 3],
     ) -> Self {
-        let starts = fold(
-            fold_axes(active, [x + padding, y + padding, z + padding]),
-            fold_axes(active, [padding - x, padding - y, padding - z]),
+        // The rays that are highest on an axis pass the low sides of boxes, and those that are lowest the high sides.
+        let highest = (greatest(active, [x + padding, y + padding, z + padding]), greatest(active, direction));
+        let lowest = (
+            -greatest(active, [padding - x, padding - y, padding - z]),
+            -greatest(active, [-direction[0], -direction[1], -direction[2]]),
         );
-        let speeds =
-            fold(fold_axes(active, direction), fold_axes(active, [-direction[0], -direction[1], -direction[2]]));
-        // The planes that pass high sides are the least, found as the greatest of the negatives.
-        let (starts, speeds) = fold(starts, speeds).split();
-        let per_speed = 1.0 / speeds;
-        let scales = per_speed * f32x8::load_array(x.simd, [1.0, 1.0, 1.0, 1.0, -1.0, -1.0, -1.0, -1.0]);
-        let mut arrives = [0; 8];
-        for (arrives, speed) in arrives.iter_mut().zip(speeds.to_array()) {
-            *arrives = u16::from(speed > 0.0).wrapping_neg();
+        let (rising, falling) = (highest.1.simd_gt(0.0), lowest.1.simd_lt(0.0));
+        let starts = [rising.select(highest.0, lowest.0), rising.select(lowest.0, highest.0)];
+        let scales = [1.0 / rising.select(highest.1, lowest.1), 1.0 / rising.select(lowest.1, highest.1)];
+        Self {
+            scales: [scales[0].into(), scales[1].into()],
+            offsets: [(-starts[0] * scales[0]).into(), (-starts[1] * scales[1]).into()],
+            rising: rising.to_bitmask() as u8,
+            spreading: (rising & falling).to_bitmask() as u8,
         }
-        Self { scales: scales.into(), offsets: (-starts * per_speed).into(), arrives }
     }
 }
 
@@ -219,16 +226,24 @@ impl<S: Simd> Traversal<S> {
     #[inline(always)]
     pub(super) fn test_frustum(&self, boxes: &Boxes, occupied: u16) -> ChildHits<S> {
         let simd = self.simd;
-        let (mut entries, mut exits) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, f32::INFINITY));
+        let (mut entries, exits) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, f32::INFINITY));
         let Some(frustum) = &self.frustum else { return ChildHits { slots: occupied, entries } };
-        for axis in 0..3 {
-            for (edge, side) in [(axis, &boxes.min[axis]), (axis + 4, &boxes.max[axis])] {
-                let t = f32x16::load_array_ref(simd, side).mul_add(frustum.scales[edge], frustum.offsets[edge]);
-                let arrives = to_mask(simd, frustum.arrives[edge]);
-                entries = arrives.select(entries.max(t), entries);
-                exits = arrives.select(exits, exits.min(t));
+        let Frustum { scales, offsets, rising, spreading } = frustum;
+        let mut fars = [exits; 3];
+        for (axis, far) in fars.iter_mut().enumerate() {
+            let (low, high) = (&boxes.min[axis], &boxes.max[axis]);
+            let rises = rising >> axis & 1 != 0;
+            let sides = [select_unpredictable(rises, low, high), select_unpredictable(rises, high, low)];
+            entries = entries.max(f32x16::load_array_ref(simd, sides[0]).mul_add(scales[0][axis], offsets[0][axis]));
+            *far = f32x16::load_array_ref(simd, sides[1]).mul_add(scales[1][axis], offsets[1][axis]);
+        }
+        if *spreading != 0 {
+            for (axis, far) in fars.iter_mut().enumerate() {
+                let spreads = mask32x16::splat(simd, spreading >> axis & 1 != 0);
+                (entries, *far) = (spreads.select(entries.max(*far), entries), spreads.select(exits, *far));
             }
         }
+        let exits = fars[0].min(fars[1]).min(fars[2]);
         ChildHits { slots: occupied & !entries.simd_gt(exits).to_bitmask() as u16, entries }
     }
 

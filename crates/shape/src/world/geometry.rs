@@ -220,20 +220,26 @@ fn intersect_shape<S: Simd>(
     simd: S,
     shape: &dyn Shape,
     to_local: Option<&DAffine3>,
-    rays: &RayPacket,
+    rays: &mut RayPacket,
     (mode, noise): (TraceMode, NoiseSettings),
     hits: &mut HitPacket,
 ) -> Lanes {
-    let mut local;
-    let mut seen = rays;
-    if to_local.is_some() {
-        local = *rays;
-        for half in Half::both(simd) {
-            let ray = rays.load(half, rays.active, to_local);
-            half.store_vectors(&mut local.origin, ray.origin);
-            half.store_vectors(&mut local.direction, ray.direction);
-        }
-        seen = &local;
+    let mut in_world = [[Triple::splat(f64x8::splat(simd, 0.0)); 2]; 2];
+    // The rays are moved into the shape's space and back, which is less to copy than a whole packet.
+    for half in halves(simd, if to_local.is_some() { rays.active } else { 0 }) {
+        in_world[half.index] = [half.load_vectors(&rays.origin), half.load_vectors(&rays.direction)];
+        let ray = rays.load(half, rays.active, to_local);
+        half.store_vectors(&mut rays.origin, ray.origin);
+        half.store_vectors(&mut rays.direction, ray.direction);
     }
-    if mode == TraceMode::AnyHit { shape.intersect_any(seen, noise, hits) } else { shape.intersect(seen, noise, hits) }
+    let lanes = if mode == TraceMode::AnyHit {
+        shape.intersect_any(rays, noise, hits)
+    } else {
+        shape.intersect(rays, noise, hits)
+    };
+    for half in halves(simd, if to_local.is_some() { rays.active } else { 0 }) {
+        half.store_vectors(&mut rays.origin, in_world[half.index][0]);
+        half.store_vectors(&mut rays.direction, in_world[half.index][1]);
+    }
+    lanes
 }

@@ -8,7 +8,7 @@ use crate::bvh::{STREAM, Traversal, rounded_t_max, traverse_stream};
 use crate::prelude::*;
 use crate::{Hits, MISS, Occlusion, RayKinds, Rays};
 use kinora_base::Column;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 /// A surface that is not this much nearer than a plane lies in it, but for rounding.
 pub(super) const CLEAR_OF_PLANE: f64 = 1.0 - 1e-14;
@@ -30,10 +30,19 @@ fn next_up<S: Simd>(t: f64x8<S>) -> f64x8<S> {
     (t.bitcast::<fearless_simd::u64x8<S>>() + 1).bitcast()
 }
 
-/// One packet's way through a world.
-struct PacketTrace<'a> {
+/// What is asked of a world, for all the packets of a batch.
+struct Query<'a> {
     world: &'a World,
     mode: TraceMode,
+    /// Where all hits go, if more than the closest are wanted.
+    log: Option<&'a RefCell<HitLog>>,
+    /// How many of the world's unboxed leaves are lone planes. They come first.
+    plane_count: usize,
+}
+
+/// One packet's way through a world.
+#[derive(Default)]
+struct PacketTrace {
     /// The packet's number among all that are being traced.
     block: usize,
     rays: RayPacket,
@@ -50,31 +59,14 @@ struct PacketTrace<'a> {
     leaves: [u32; PACKET],
     /// The lone plane that each ray hits, if any, and how far off.
     lone_planes: ([u32; PACKET], [f64; PACKET]),
-    /// Where all hits go, if more than the closest are wanted.
-    log: Option<&'a RefCell<HitLog>>,
 }
 
-impl<'a> PacketTrace<'a> {
-    #[inline(always)]
-    fn new(world: &'a World, mode: TraceMode, log: Option<&'a RefCell<HitLog>>) -> Self {
-        Self {
-            world,
-            mode,
-            block: 0,
-            rays: RayPacket::default(),
-            shape_tests: 0,
-            mailboxes: [(MISS, 0); MAILBOXES],
-            kinds: [RayKinds::NONE; PACKET],
-            open: 0,
-            hit_lanes: 0,
-            latest: HitPacket::default(),
-            best: HitPacket::default(),
-            leaves: [MISS; PACKET],
-            lone_planes: ([MISS; PACKET], [0.0; PACKET]),
-            log,
-        }
-    }
+thread_local! {
+    /// The traces of a stream, which are kept since making them anew costs as much as a short traversal.
+    static TRACES: Cell<Option<Box<[PacketTrace; STREAM]>>> = const { Cell::new(None) };
+}
 
+impl PacketTrace {
     #[inline(always)]
     fn load<S: Simd>(&mut self, simd: S, rays: &Rays, block: usize) {
         (self.open, self.hit_lanes, self.leaves, self.mailboxes) = (0, 0, [MISS; PACKET], [(MISS, 0); MAILBOXES]);
@@ -83,10 +75,10 @@ impl<'a> PacketTrace<'a> {
             self.open |= half.lanes(t_min.simd_lt(t_max));
             half.store(&mut self.rays.t_min, t_min.max(0.0));
             half.store(&mut self.rays.t_max, t_max);
+            half.store_vectors(&mut self.rays.origin, rays.origins.load(simd, 2 * block + half.index));
+            half.store_vectors(&mut self.rays.direction, rays.directions.load(simd, 2 * block + half.index));
         }
         self.open &= lanes_within(rays.t_max.len(), block);
-        self.rays.origin = super::block_of(&rays.origins, block);
-        self.rays.direction = super::block_of(&rays.directions, block);
         (self.kinds, self.block) = (rays.kinds.blocks()[block], block);
     }
 
@@ -100,21 +92,21 @@ impl<'a> PacketTrace<'a> {
 
     /// Returns those of the lanes whose best hit so far wins a tie with this leaf.
     #[inline(always)]
-    fn loses_tie(&self, leaf: u32, lanes: Lanes) -> Lanes {
-        let rank = |leaf: u32, lane: usize| self.world.tie_rank(leaf, self.rays.ray(lane));
+    fn loses_tie(&self, world: &World, leaf: u32, lanes: Lanes) -> Lanes {
+        let rank = |leaf: u32, lane: usize| world.tie_rank(leaf, self.rays.ray(lane));
         lanes_where(lanes, |lane| self.leaves[lane] != MISS && rank(self.leaves[lane], lane) < rank(leaf, lane))
     }
 
     /// Records the latest hits, unless they lose a tie. `t_max` is kept one step of rounding beyond a hit, so that a
     /// tie is still found.
     #[inline(always)]
-    fn commit<S: Simd>(&mut self, simd: S, leaf: u32, lanes: Lanes) {
+    fn commit<S: Simd>(&mut self, simd: S, world: &World, leaf: u32, lanes: Lanes) {
         debug_assert!(each_lane(lanes).all(|lane| self.latest.distance[lane] >= 0.0), "a hit lies behind its ray");
         let mut tied = 0;
         for half in Half::both(simd) {
             tied |= half.lanes(next_up(half.load(&self.latest.distance)).simd_ge(half.load(&self.rays.t_max)));
         }
-        let lanes = lanes & !self.loses_tie(leaf, lanes & tied);
+        let lanes = lanes & !self.loses_tie(world, leaf, lanes & tied);
         for half in Half::both(simd) {
             half.store_lanes(&mut self.rays.t_max, lanes, next_up(half.load(&self.latest.distance)));
         }
@@ -125,8 +117,8 @@ impl<'a> PacketTrace<'a> {
 
     /// Tests one leaf, and returns whether any ray now ends sooner.
     #[simd]
-    fn test<S: Simd>(&mut self, simd: S, leaf: u32, mut lanes: Lanes) -> bool {
-        let prim = &self.world.leaves[leaf as usize];
+    fn test<S: Simd>(&mut self, simd: S, query: &Query, leaf: u32, mut lanes: Lanes) -> bool {
+        let prim = &query.world.leaves[leaf as usize];
         lanes &= self.open & self.visible_to(prim);
         if !prim.opaque {
             lanes &= !self.hit_lanes;
@@ -140,16 +132,16 @@ impl<'a> PacketTrace<'a> {
             return false;
         }
         self.shape_tests += u64::from(lanes.count_ones());
-        if let Some(log) = self.log {
-            return log.borrow_mut().add_hits(simd, self.world, leaf, (&mut self.rays, self.block), lanes);
+        if let Some(log) = query.log {
+            return log.borrow_mut().add_hits(simd, query.world, leaf, (&mut self.rays, self.block), lanes);
         }
-        let (target, request) = ((Member::Leaf(leaf), prim), (lanes, self.mode));
-        let lanes = self.world.intersect_prim(simd, target, &mut self.rays, request, &mut self.latest).lanes;
+        let (target, request) = ((Member::Leaf(leaf), prim), (lanes, query.mode));
+        let lanes = query.world.intersect_prim(simd, target, &mut self.rays, request, &mut self.latest).lanes;
         if lanes == 0 {
             return false;
         }
-        if self.mode == TraceMode::ClosestHit {
-            self.commit(simd, leaf, lanes);
+        if query.mode == TraceMode::ClosestHit {
+            self.commit(simd, query.world, leaf, lanes);
             return true;
         }
         self.hit_lanes |= lanes;
@@ -164,12 +156,12 @@ impl<'a> PacketTrace<'a> {
 
     /// Tests the cheap leaves that have no box, whose hits may shorten the way through the BVH.
     #[inline(always)]
-    fn begin<S: Simd>(&mut self, simd: S, plane_count: usize) {
-        let (lone_planes, others) = self.world.unboxed[..self.world.cheap_unboxed].split_at(plane_count);
+    fn begin<S: Simd>(&mut self, simd: S, query: &Query) {
+        let (lone_planes, others) = query.world.unboxed[..query.world.cheap_unboxed].split_at(query.plane_count);
         for &leaf in lone_planes {
-            self.test(simd, leaf, Lanes::MAX);
+            self.test(simd, query, leaf, Lanes::MAX);
         }
-        if plane_count > 0 && self.mode == TraceMode::ClosestHit {
+        if query.plane_count > 0 && query.mode == TraceMode::ClosestHit {
             self.lone_planes = (self.leaves, self.rays.t_max);
             let on_plane = !u32x16::load_array_ref(simd, &self.leaves).simd_eq(MISS).to_bitmask() as Lanes;
             for half in Half::both(simd) {
@@ -177,21 +169,23 @@ impl<'a> PacketTrace<'a> {
             }
         }
         for &leaf in others {
-            self.test(simd, leaf, Lanes::MAX);
+            self.test(simd, query, leaf, Lanes::MAX);
         }
     }
 
     #[inline(always)]
-    fn finish<S: Simd>(&mut self, simd: S, plane_count: usize) {
-        let world = self.world;
+    fn finish<S: Simd>(&mut self, simd: S, query: &Query) {
+        let world = query.world;
         if !world.bounded.is_empty() {
             let whole = RayPacket { t_max: [f64::INFINITY; PACKET], active: self.open, ..self.rays };
-            world.bounded_bvh.traverse(&whole, &mut |item, lanes, _| _ = self.test(simd, world.bounded[item], lanes));
+            world
+                .bounded_bvh
+                .traverse(&whole, &mut |item, lanes, _| _ = self.test(simd, query, world.bounded[item], lanes));
         }
         for &leaf in &world.unboxed[world.cheap_unboxed..] {
-            self.test(simd, leaf, Lanes::MAX);
+            self.test(simd, query, leaf, Lanes::MAX);
         }
-        if plane_count > 0 && self.mode == TraceMode::ClosestHit {
+        if query.plane_count > 0 && query.mode == TraceMode::ClosestHit {
             let (lone_planes, leaves) =
                 (u32x16::load_array_ref(simd, &self.lone_planes.0), u32x16::load_array_ref(simd, &self.leaves));
             let still = (lone_planes.simd_eq(leaves) & !lone_planes.simd_eq(MISS)).to_bitmask() as Lanes;
@@ -213,22 +207,20 @@ fn trace<S: Simd>(
 ) {
     let plane_count = world.unboxed.iter().take_while(|&&leaf| world.leaves[leaf as usize].is_lone_plane()).count();
     let block_count = rays.t_max.len().div_ceil(PACKET);
-    let (mut traces, mut traversals) = (Vec::with_capacity(STREAM), Vec::<Traversal<S>>::with_capacity(STREAM));
+    let query = &Query { world, mode, log, plane_count };
+    let (mut traces, mut traversals) = (TRACES.take().unwrap_or_default(), Vec::<Traversal<S>>::with_capacity(STREAM));
     let mut root = None;
     for block in 0..block_count {
         // Only the packets that enter the BVH wait for a stream.
-        if traces.len() == traversals.len() {
-            traces.push(PacketTrace::new(world, mode, log));
-        }
         let trace = &mut traces[traversals.len()];
         trace.load(simd, rays, block);
         if trace.open != 0 {
-            trace.begin(simd, plane_count);
+            trace.begin(simd, query);
             if let Some((traversal, node)) = world.bvh.start(simd, &trace.rays, trace.open) {
                 root = Some(node);
                 traversals.push(traversal);
             } else {
-                trace.finish(simd, plane_count);
+                trace.finish(simd, query);
                 report(block, trace);
             }
         }
@@ -240,17 +232,22 @@ fn trace<S: Simd>(
                 #[inline(always)]
                 |packet, leaf, lanes| {
                     let trace = &mut traces[packet];
-                    if trace.test(simd, leaf, lanes) { Some(rounded_t_max(simd, &trace.rays.t_max)) } else { None }
+                    if trace.test(simd, query, leaf, lanes) {
+                        Some(rounded_t_max(simd, &trace.rays.t_max))
+                    } else {
+                        None
+                    }
                 },
             );
             for trace in &mut traces[..traversals.len()] {
-                trace.finish(simd, plane_count);
+                trace.finish(simd, query);
                 report(trace.block, trace);
             }
             traversals.clear();
         }
     }
-    crate::counters::add_shape_tests(traces.iter().map(|trace| trace.shape_tests).sum());
+    crate::counters::add_shape_tests(traces.iter_mut().map(|trace| std::mem::take(&mut trace.shape_tests)).sum());
+    TRACES.set(Some(traces));
 }
 
 #[inline(always)]
