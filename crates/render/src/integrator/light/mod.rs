@@ -2,6 +2,7 @@
 
 mod area;
 mod brdfs;
+mod selection;
 mod shadow;
 mod source;
 mod transmittance;
@@ -49,6 +50,10 @@ impl Wavefront<'_> {
         let (brdfs, mut colours) = Brdfs::new(integrator, &self.config, layers);
         let paths = integrator.receiving_paths(interactions);
         let mut receivers = self.receivers(interactions.points.clone(), &paths, |hit| Some(interactions.leaf(hit)));
+        if self.config.bounces > 0 && integrator.lights.len() >= selection::MANY_LIGHTS {
+            self.add_selected_lights(&brdfs, &mut receivers, &mut colours);
+            return colours;
+        }
         for light in integrator.lights.iter().take_while(|_| !integrator.cancel.is_set()) {
             if receivers.excludes(light) {
                 continue;
