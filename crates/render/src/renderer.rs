@@ -11,6 +11,7 @@ use crate::{Caps, Options, Picture, Rect, Stats, TILE, cels};
 use kinora_base::{Cancel, Cancelled};
 use kinora_scene::{Scene, Stage};
 use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -280,7 +281,11 @@ impl Renderer {
 
         // An earlier run may not have asked for depths.
         let recall = |tile| watch.journal?.recall(tile).filter(|image| !options.depth || !image.depth.is_empty());
+        let waiting = AtomicUsize::new(tiles.len());
+        // Once no tile of a still is left to start, the threads that fall idle help with those that are running.
+        let is_short_of_tiles = || waiting.load(Relaxed) == 0 && may_reuse && !self.expects_more;
         let finish_tile = |(&tile, kept): (&Rect, &mut KeptTile)| {
+            waiting.fetch_sub(1, Relaxed);
             let mut effort = Effort::default();
             if let Some(image) = &kept.image {
                 deliver(tile, image);
@@ -295,6 +300,7 @@ impl Renderer {
                     true => {
                         kept.record.sample(tile, eye, positions, |new, record| integrator.sample(new, Some(record)))
                     }
+                    false if is_short_of_tiles() => integrator.sample_in_parallel(positions),
                     false => integrator.sample(positions, None),
                 };
                 let image = render_tile(&mut sample, tile, options, scene.settings.gamma);

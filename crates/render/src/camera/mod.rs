@@ -7,10 +7,14 @@ mod projection;
 use crate::Options;
 use crate::integrator::{CameraRays, Integrator, MAX_DISTANCE, Radiance, RayObserver};
 use blur::Lens;
-use kinora_base::{Column, DVec2, Vec3s, random};
+use kinora_base::{BLOCK, Column, DVec2, Vec3s, random};
 use kinora_field::NoiseSettings;
 use kinora_scene::{Camera, Projection, Scene};
 use mesh::MeshCameraView;
+use rayon::prelude::*;
+
+/// A batch that threads share is cut into pieces of no fewer positions than this, which fill eight packets.
+const MIN_PIECE: usize = 128;
 
 /// Places in the picture, in pixels from the picture's top left corner. Each run of sixteen should be neighbours.
 #[derive(Default)]
@@ -130,6 +134,25 @@ impl Integrator<'_> {
             (_, Some(lens)) => lens.sample(&mut sensor, positions),
             _ => sensor.trace(self.view.generate_rays(positions), positions, positions.seeds()),
         }
+    }
+
+    /// Does as [`Self::sample`], and lets idle threads take pieces of the batch.
+    pub fn sample_in_parallel(&self, positions: &Positions) -> Radiance {
+        let count = positions.len();
+        let size = count.div_ceil(rayon::current_num_threads()).max(MIN_PIECE).next_multiple_of(BLOCK);
+        if count <= size {
+            return self.sample(positions, None);
+        }
+        let piece = |first: usize| {
+            let slots = first..count.min(first + size);
+            let positions = Positions { x: positions.x.part(slots.clone()), y: positions.y.part(slots.clone()) };
+            (Vec::from_iter(slots.map(|slot| slot as u32)), self.sample(&positions, None))
+        };
+        let mut all = Radiance::clear(count);
+        for (slots, radiance) in (0..count).into_par_iter().step_by(size).map(piece).collect::<Vec<_>>() {
+            all.scatter(&slots, &radiance);
+        }
+        all
     }
 }
 
