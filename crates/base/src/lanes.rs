@@ -1,9 +1,10 @@
 //! Moves blocks of sixteen values between memory and SIMD lanes.
 //!
-//! A block fills one `f32x16`. In double precision it fills two `f64x8`, and is worked on a [`Half`] at a time.
+//! A block fills one `f32x16`. In double precision it fills two `f64x8`, and is worked on a [`Half`] or a
+//! [`Quarter`] at a time.
 
 use crate::{BLOCK, Column, Triple};
-use fearless_simd::{f32x16, f64x8, mask32x16, mask64x8, prelude::*};
+use fearless_simd::{f32x16, f64x4, f64x8, mask32x16, mask64x4, mask64x8, prelude::*};
 
 /// A set of the lanes of a block, one bit for each.
 pub type Lanes = u16;
@@ -89,19 +90,31 @@ impl Triple<Column<f64>> {
     }
 }
 
-/// The first or the last eight lanes of a block.
+/// A run of `WIDTH` lanes of a block.
 #[derive(Clone, Copy)]
-pub struct Half<S> {
+pub struct Group<S, const WIDTH: usize> {
     /// The instruction set.
     pub simd: S,
-    /// 0 for the first half and 1 for the last.
+    /// The number of the group within the block.
     pub index: usize,
 }
+
+/// The first or the last eight lanes of a block.
+pub type Half<S> = Group<S, 8>;
+/// Four lanes of a block, which fill a register of AVX2 in double precision.
+pub type Quarter<S> = Group<S, 4>;
 
 /// Lists the halves that have any of `lanes`.
 #[inline(always)]
 pub fn halves<S: Simd>(simd: S, lanes: Lanes) -> impl Iterator<Item = Half<S>> {
     (usize::from(lanes & 0xff == 0)..1 + usize::from(lanes > 0xff)).map(move |index| Half { simd, index: index & 1 })
+}
+
+/// Lists the quarters that have any of `lanes`.
+#[inline(always)]
+pub fn quarters<S: Simd>(simd: S, lanes: Lanes) -> impl Iterator<Item = Quarter<S>> {
+    let pairs = lanes | lanes >> 2;
+    each_lane((pairs | pairs >> 1) & 0x1111).map(move |first| Quarter { simd, index: first / 4 })
 }
 
 impl<S: Simd> Half<S> {
@@ -110,48 +123,57 @@ impl<S: Simd> Half<S> {
     pub fn both(simd: S) -> [Self; 2] {
         [Self { simd, index: 0 }, Self { simd, index: 1 }]
     }
-
-    /// Loads this half of a block.
-    #[inline(always)]
-    pub fn load(self, values: &[f64; BLOCK]) -> f64x8<S> {
-        f64x8::load_array_ref(self.simd, &values.as_chunks().0[self.index])
-    }
-
-    /// Stores this half of a block.
-    #[inline(always)]
-    pub fn store(self, values: &mut [f64; BLOCK], new: f64x8<S>) {
-        new.store_array(&mut values.as_chunks_mut().0[self.index]);
-    }
-
-    /// Stores those of `lanes` that lie in this half, and leaves the others as they are.
-    #[inline(always)]
-    pub fn store_lanes(self, values: &mut [f64; BLOCK], lanes: Lanes, new: f64x8<S>) {
-        self.store(values, self.mask(lanes).select(new, self.load(values)));
-    }
-
-    /// Loads this half of a block of vectors.
-    #[inline(always)]
-    pub fn load_vectors(self, vectors: &Block3<f64>) -> Triple<f64x8<S>> {
-        Triple::new(self.load(&vectors.x), self.load(&vectors.y), self.load(&vectors.z))
-    }
-
-    /// Stores this half of a block of vectors.
-    #[inline(always)]
-    pub fn store_vectors(self, vectors: &mut Block3<f64>, new: Triple<f64x8<S>>) {
-        self.store(&mut vectors.x, new.x);
-        self.store(&mut vectors.y, new.y);
-        self.store(&mut vectors.z, new.z);
-    }
-
-    /// Returns the mask of those of `lanes` that lie in this half.
-    #[inline(always)]
-    pub fn mask(self, lanes: Lanes) -> mask64x8<S> {
-        mask64x8::from_bitmask(self.simd, u64::from(lanes >> (8 * self.index)) & 0xff)
-    }
-
-    /// Reverses [`Self::mask`].
-    #[inline(always)]
-    pub fn lanes(self, mask: mask64x8<S>) -> Lanes {
-        (mask.to_bitmask() as Lanes) << (8 * self.index)
-    }
 }
+
+macro_rules! group {
+    ($width:literal, $vector:ident, $mask:ident) => {
+        impl<S: Simd> Group<S, $width> {
+            /// Loads this group of a block.
+            #[inline(always)]
+            pub fn load(self, values: &[f64; BLOCK]) -> $vector<S> {
+                $vector::load_array_ref(self.simd, &values.as_chunks().0[self.index])
+            }
+
+            /// Stores this group of a block.
+            #[inline(always)]
+            pub fn store(self, values: &mut [f64; BLOCK], new: $vector<S>) {
+                new.store_array(&mut values.as_chunks_mut().0[self.index]);
+            }
+
+            /// Stores those of `lanes` that lie in this group, and leaves the others as they are.
+            #[inline(always)]
+            pub fn store_lanes(self, values: &mut [f64; BLOCK], lanes: Lanes, new: $vector<S>) {
+                self.store(values, self.mask(lanes).select(new, self.load(values)));
+            }
+
+            /// Loads this group of a block of vectors.
+            #[inline(always)]
+            pub fn load_vectors(self, vectors: &Block3<f64>) -> Triple<$vector<S>> {
+                Triple::new(self.load(&vectors.x), self.load(&vectors.y), self.load(&vectors.z))
+            }
+
+            /// Stores this group of a block of vectors.
+            #[inline(always)]
+            pub fn store_vectors(self, vectors: &mut Block3<f64>, new: Triple<$vector<S>>) {
+                self.store(&mut vectors.x, new.x);
+                self.store(&mut vectors.y, new.y);
+                self.store(&mut vectors.z, new.z);
+            }
+
+            /// Returns the mask of those of `lanes` that lie in this group.
+            #[inline(always)]
+            pub fn mask(self, lanes: Lanes) -> $mask<S> {
+                $mask::from_bitmask(self.simd, u64::from(lanes >> ($width * self.index)) & ((1 << $width) - 1))
+            }
+
+            /// Reverses [`Self::mask`].
+            #[inline(always)]
+            pub fn lanes(self, mask: $mask<S>) -> Lanes {
+                (mask.to_bitmask() as Lanes) << ($width * self.index)
+            }
+        }
+    };
+}
+
+group!(8, f64x8, mask64x8);
+group!(4, f64x4, mask64x4);

@@ -34,7 +34,7 @@ pub use world::{Crossings, World, WorldBuilder};
 
 /// What nearly every module here needs: the [`Shape`] trait, the types in its methods, and lanes.
 mod prelude {
-    pub(crate) use crate::packet::{Ray8, in_space, lanes_where, map_hits};
+    pub(crate) use crate::packet::{Ray8, each_register, in_space, lanes_where, map_hits};
     pub(crate) use crate::rays::TraceMode;
     pub(crate) use crate::{Hit, HitPacket, PACKET, Points, Primitive, RayPacket, Shape, ShapeError, get_or_build};
     pub(crate) use fearless_simd::{f32x16, f64x8, mask32x16, mask64x8, prelude::*, u32x16};

@@ -1,6 +1,10 @@
 //! Packets of sixteen rays that travel together, and of their hits.
 
 use crate::prelude::*;
+use fearless_simd::f64x4;
+use kinora_base::lanes::Quarter;
+use kinora_kernel::shape::Ray as Rays;
+use std::ops::{Add, Mul};
 
 /// The number of rays in a packet.
 pub const PACKET: usize = kinora_base::BLOCK;
@@ -9,7 +13,7 @@ pub const PACKET: usize = kinora_base::BLOCK;
 pub type Points = kinora_base::lanes::Block3<f64>;
 
 /// Half of a packet, in SIMD lanes.
-pub(crate) type Ray8<S> = kinora_kernel::shape::Ray<f64x8<S>>;
+pub(crate) type Ray8<S> = Rays<f64x8<S>>;
 
 /// Rays in a shape's own space. Directions keep the scale of the transform, so distances are the world's.
 #[derive(Clone, Copy, Debug, Default)]
@@ -79,19 +83,20 @@ impl RayPacket {
         Ray { origin, direction, t_min: self.t_min[lane], t_max: self.t_max[lane] }
     }
 
-    /// Loads half of the rays, in the space that `to_local` leads to.
+    /// Loads a group of the rays, in the space that `to_local` leads to.
     #[inline(always)]
-    pub(crate) fn load<S: Simd>(&self, half: Half<S>, active: Lanes, to_local: Option<&DAffine3>) -> Ray8<S> {
-        let (mut origin, mut direction) = (half.load_vectors(&self.origin), half.load_vectors(&self.direction));
-        if let Some(to_local) = to_local {
-            (origin, direction) = (origin.times_affine(to_local), direction.times_matrix(&to_local.matrix3));
-        }
-        Ray8 {
+    pub(crate) fn load<G: Doubles>(&self, group: G, active: Lanes, to_local: Option<&DAffine3>) -> Rays<G::Vector> {
+        let (origin, direction) = (in_space(group, &self.origin, to_local), in_space(group, &self.direction, None));
+        Rays {
             origin,
-            direction,
-            t_min: half.load(&self.t_min),
-            t_max: half.load(&self.t_max),
-            active: half.mask(active),
+            direction: if let Some(to_local) = to_local {
+                direction.times_matrix(&to_local.matrix3)
+            } else {
+                direction
+            },
+            t_min: group.vector(&self.t_min),
+            t_max: group.vector(&self.t_max),
+            active: group.vector_mask(active),
         }
     }
 }
@@ -134,13 +139,54 @@ impl HitPacket {
     }
 }
 
-/// Loads half of the points, in the space that `to_local` leads to.
+/// A half or a quarter of a packet, for code that takes either.
+pub(crate) trait Doubles: Copy {
+    type Vector: kinora_kernel::Real + Add<f64, Output = Self::Vector> + Mul<f64, Output = Self::Vector>;
+
+    fn vector(self, values: &[f64; PACKET]) -> Self::Vector;
+
+    fn vector_mask(self, lanes: Lanes) -> <Self::Vector as kinora_kernel::Real>::Mask;
+}
+
+macro_rules! doubles {
+    ($group:ident, $vector:ident) => {
+        impl<S: Simd> Doubles for $group<S> {
+            type Vector = $vector<S>;
+
+            #[inline(always)]
+            fn vector(self, values: &[f64; PACKET]) -> Self::Vector {
+                self.load(values)
+            }
+
+            #[inline(always)]
+            fn vector_mask(self, lanes: Lanes) -> <Self::Vector as kinora_kernel::Real>::Mask {
+                self.mask(lanes)
+            }
+        }
+    };
+}
+
+doubles!(Half, f64x8);
+doubles!(Quarter, f64x4);
+
+/// Loops over the halves or the quarters that have any of some lanes, whichever fill one register. A formula on two
+/// registers at once runs out of them, and does idle work for a packet with few rays.
+macro_rules! each_register {
+    ($group:ident in $simd:ident, $lanes:expr => $body:block) => {
+        if const { S::f64s::LEN >= 8 } {
+            for $group in halves($simd, $lanes) $body
+        } else {
+            for $group in kinora_base::lanes::quarters($simd, $lanes) $body
+        }
+    };
+}
+pub(crate) use each_register;
+
+/// Loads a group of the points, in the space that `to_local` leads to.
 #[inline(always)]
-pub(crate) fn in_space<S: Simd>(half: Half<S>, points: &Points, to_local: Option<&DAffine3>) -> Triple<f64x8<S>> {
-    match to_local {
-        Some(to_local) => half.load_vectors(points).times_affine(to_local),
-        None => half.load_vectors(points),
-    }
+pub(crate) fn in_space<G: Doubles>(group: G, points: &Points, to_local: Option<&DAffine3>) -> Triple<G::Vector> {
+    let points = Triple::new(group.vector(&points.x), group.vector(&points.y), group.vector(&points.z));
+    if let Some(to_local) = to_local { points.times_affine(to_local) } else { points }
 }
 
 /// Collects the normals of a formula that takes one hit at a time.

@@ -112,7 +112,7 @@ impl Turbulence {
     /// More octaves count as this many, as in POV-Ray.
     pub const MAX_OCTAVES: u32 = MAX_OCTAVES as u32;
 
-    /// Tells whether it moves nothing.
+    /// Tells whether the turbulence moves nothing.
     pub fn is_zero(&self) -> bool {
         self.amount == DVec3::ZERO
     }

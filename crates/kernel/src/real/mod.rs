@@ -10,7 +10,7 @@ pub use mask::{Mask, Select, repeat_while, select};
 
 use std::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, MulAssign, Neg, Not, Shl, Shr, Sub, SubAssign};
 
-/// One floating-point number, or one in each lane of a SIMD vector: `f32`, `f64`, `f32x16` or `f64x8`.
+/// One floating-point number, or one in each lane of a SIMD vector: `f32`, `f64`, `f32x16`, `f64x4` or `f64x8`.
 ///
 /// A formula that has literals in it takes a [`Double`] or a [`Single`], which fix their type. No lane's result may
 /// depend on another lane.

@@ -1,8 +1,8 @@
-//! SIMD vectors as [`Real`]s. Their widths are the same on every processor, so that results are too.
+//! SIMD vectors as [`Real`]s. No lane depends on another, so their widths never change a result.
 
 use super::{Bits, Double, Mask, Operand, Real, Select, Single, binary_methods, unary_methods};
 use fearless_simd::{Simd, SimdBase, SimdFloat, SimdMask, SimdNarrow, SimdWiden};
-use fearless_simd::{f32x16, f64x8, mask32x16, mask64x8, u32x16, u64x8};
+use fearless_simd::{f32x16, f64x4, f64x8, mask32x16, mask64x4, mask64x8, u32x16, u64x4, u64x8};
 
 macro_rules! vector {
     ($vector:ident, $float:ident, $mask:ident, $bits:ident, |$value:ident| $round_to_single:expr) => {
@@ -93,7 +93,9 @@ macro_rules! vector {
 }
 
 vector!(f32x16, f32, mask32x16, u32x16, |value| value);
+vector!(f64x4, f64, mask64x4, u64x4, |value| value.narrow(value).widen().0);
 vector!(f64x8, f64, mask64x8, u64x8, |value| value.narrow(value).widen().0);
 
+impl<S: Simd> Double for f64x4<S> {}
 impl<S: Simd> Double for f64x8<S> {}
 impl<S: Simd> Single for f32x16<S> {}

@@ -1,11 +1,46 @@
-//! Runs the formulas of an analytic shape on a packet, half at a time. The closures must be inlined.
+//! Runs the formulas of an analytic shape on a packet, a register at a time.
 
 use crate::prelude::*;
 use fearless_simd::{f32x8, i32x8, u32x8};
-use kinora_kernel::shape::Intersection;
+use kinora_kernel::Double;
+use kinora_kernel::shape::{
+    Intersection, Ray, cone::Cone, cuboid::Cuboid, plane::Disc, plane::Plane, quadric::Quadric, sphere::Sphere,
+};
 
 /// POV-Ray loses sight of most shapes beyond this distance.
 pub(crate) const MAX_DISTANCE: f64 = 1e7;
+
+/// The formulas of a shape whose hits have a closed form.
+pub(crate) trait Analytic {
+    fn intersect<R: Double>(&self, ray: &Ray<R>) -> Option<Intersection<R>>;
+
+    fn contains<R: Double>(&self, point: Triple<R>) -> R::Mask;
+
+    fn normal<R: Double>(&self, point: Triple<R>, part: R) -> Triple<R>;
+}
+
+macro_rules! analytic {
+    ($($shape:ty),*) => {$(
+        impl Analytic for $shape {
+            #[inline(always)]
+            fn intersect<R: Double>(&self, ray: &Ray<R>) -> Option<Intersection<R>> {
+                self.intersect(ray)
+            }
+
+            #[inline(always)]
+            fn contains<R: Double>(&self, point: Triple<R>) -> R::Mask {
+                self.contains(point)
+            }
+
+            #[inline(always)]
+            fn normal<R: Double>(&self, point: Triple<R>, part: R) -> Triple<R> {
+                self.normal(point, part)
+            }
+        }
+    )*};
+}
+
+analytic!(Sphere, Cuboid, Plane, Cone, Disc, Quadric, super::Triangle);
 
 /// The lanes that have a hit, and those of them that may have more.
 #[derive(Clone, Copy, Default)]
@@ -17,59 +52,60 @@ pub(crate) struct HitLanes {
 /// Finds the first hits of the `active` rays. `max_distance` holds only if the shape needs no transform, since POV-Ray
 /// keeps sight of a sphere that has been deformed.
 #[simd]
-pub(crate) fn intersect<S: Simd>(
+pub(crate) fn intersect<S: Simd, A: Analytic>(
     simd: S,
     to_local: Option<&DAffine3>,
     (rays, active, max_distance): (&RayPacket, Lanes, f64),
     hits: &mut HitPacket,
-    formula: impl Fn(&Ray8<S>) -> Option<Intersection<f64x8<S>>>,
+    shape: &A,
 ) -> HitLanes {
     let mut found = HitLanes::default();
-    for half in halves(simd, active) {
-        let mut ray = rays.load(half, active, to_local);
+    each_register!(group in simd, active => {
+        let mut ray = rays.load(group, active, to_local);
         if to_local.is_none() {
             ray.t_max = ray.t_max.min(max_distance);
         }
-        if let Some(Intersection { hit, t, part, more }) = formula(&ray) {
-            found.lanes |= half.lanes(hit);
-            found.more |= half.lanes(hit & more);
-            half.store(&mut hits.distance, t);
+        if let Some(Intersection { hit, t, part, more }) = shape.intersect(&ray) {
+            found.lanes |= group.lanes(hit);
+            found.more |= group.lanes(hit & more);
+            group.store(&mut hits.distance, t);
             let (low, high) = part.split();
-            let parts: u32x8<S> = low.narrow(high).to_int::<i32x8<S>>().bitcast();
-            parts.store_array(&mut hits.part.as_chunks_mut().0[half.index]);
+            // Adding this leaves a whole number in the lowest bits.
+            let parts = (low.narrow(high) + 8_388_608.0).to_bits() & 0xff;
+            parts.store_array(&mut hits.part.as_chunks_mut().0[group.index]);
         }
-    }
+    });
     found
 }
 
 /// Returns those of the `active` points that are inside.
 #[simd]
-pub(crate) fn contains<S: Simd>(
+pub(crate) fn contains<S: Simd, A: Analytic>(
     simd: S,
     to_local: Option<&DAffine3>,
     points: &Points,
     active: Lanes,
-    formula: impl Fn(Triple<f64x8<S>>) -> mask64x8<S>,
+    shape: &A,
 ) -> Lanes {
     let mut inside = 0;
-    for half in halves(simd, active) {
-        inside |= half.lanes(formula(in_space(half, points, to_local)));
-    }
+    each_register!(group in simd, active => {
+        inside |= group.lanes(shape.contains(in_space(group, points, to_local)));
+    });
     inside & active
 }
 
 /// Finds the normals, in the shape's own space, of the halves that have an active hit.
 #[simd]
-pub(crate) fn normals<S: Simd>(
+pub(crate) fn normals<S: Simd, A: Analytic>(
     simd: S,
     to_local: Option<&DAffine3>,
     (points, hits, active): (&Points, &HitPacket, Lanes),
     normals: &mut Points,
-    formula: impl Fn(Triple<f64x8<S>>, f64x8<S>) -> Triple<f64x8<S>>,
+    shape: &A,
 ) {
     for half in halves(simd, active) {
         let parts: i32x8<S> = u32x8::load_array_ref(simd, &hits.part.as_chunks().0[half.index]).bitcast();
         let (low, high) = parts.to_float::<f32x8<S>>().widen();
-        half.store_vectors(normals, formula(in_space(half, points, to_local), low.combine(high)));
+        half.store_vectors(normals, shape.normal(in_space(half, points, to_local), low.combine(high)));
     }
 }

@@ -54,11 +54,11 @@ macro_rules! packet_methods {
     () => {
         fn intersect(&self, rays: &RayPacket, _: NoiseSettings, hits: &mut HitPacket) -> Lanes {
             let rays = (rays, rays.active, driver::MAX_DISTANCE);
-            vectorized!(simd => driver::intersect(simd, None, rays, hits, #[inline(always)] |ray| self.intersect(ray)).lanes)
+            vectorized!(simd => driver::intersect(simd, None, rays, hits, self).lanes)
         }
 
         fn contains(&self, points: &Points, active: Lanes, _: NoiseSettings) -> Lanes {
-            vectorized!(simd => driver::contains(simd, None, points, active, #[inline(always)] |point| self.contains(point)))
+            vectorized!(simd => driver::contains(simd, None, points, active, self))
         }
 
         fn is_costly(&self) -> bool {
@@ -67,7 +67,7 @@ macro_rules! packet_methods {
 
         fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {
             let (at, mut normals) = ((points, hits, active), Points::default());
-            vectorized!(simd => driver::normals(simd, None, at, &mut normals, #[inline(always)] |p, part| self.normal(p, part)));
+            vectorized!(simd => driver::normals(simd, None, at, &mut normals, self));
             normals
         }
     };

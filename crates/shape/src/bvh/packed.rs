@@ -59,8 +59,8 @@ fn sort_along_curve(keys: &mut [Key], centre: &(impl Fn(Key) -> DVec3 + Sync)) {
         }
     });
     keys.par_sort_unstable();
-    let crowds = Vec::from_iter(keys.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|crowd| crowd.len() > WIDTH));
-    crowds.into_par_iter().for_each(|crowd| sort_along_curve(crowd, centre));
+    let long_runs = Vec::from_iter(keys.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|run| run.len() > WIDTH));
+    long_runs.into_par_iter().for_each(|run| sort_along_curve(run, centre));
 }
 
 /// Returns the places of cells along the curve, by Skilling's method.

@@ -28,28 +28,29 @@ impl<'a> ClosestFacets<'a> {
     /// distance, the lower number wins.
     #[inline(always)]
     pub fn test<S: Simd>(&mut self, simd: S, facet: &Facet, number: u32, floor: Option<f64>, lanes: Lanes) -> bool {
-        let (number, mut any_hit) = (f64x8::splat(simd, number.into()), false);
-        for half in halves(simd, lanes) {
-            let rays = self.rays.load(half, lanes, None);
+        let mut any_hit = false;
+        each_register!(group in simd, lanes => {
+            let rays = self.rays.load(group, lanes, None);
             let (mut hit, t, weights) = facet.intersect(&rays);
             if let Some(floor) = floor {
                 hit &= rays.at(t).y.simd_ge(floor);
             }
             any_hit |= hit.any_true();
-            let (best, best_number) = (half.load(&self.distances), half.load(&self.numbers));
+            let (best, best_number) = (group.load(&self.distances), group.load(&self.numbers));
+            let number = kinora_kernel::Real::constant(t, number.into());
             if self.mode == TraceMode::AnyHit {
-                half.store(&mut self.distances, hit.select(f64x8::splat(simd, -1.0), best));
-                half.store(&mut self.numbers, hit.select(number, best_number));
+                group.store(&mut self.distances, hit.select(kinora_kernel::Real::constant(t, -1.0), best));
+                group.store(&mut self.numbers, hit.select(number, best_number));
                 continue;
             }
             let wins_tie = t.simd_eq(best) & number.simd_lt(best_number);
             let nearer = hit & (t.simd_lt(best) | wins_tie);
-            half.store(&mut self.distances, nearer.select(t, best));
-            half.store(&mut self.numbers, nearer.select(number, best_number));
+            group.store(&mut self.distances, nearer.select(t, best));
+            group.store(&mut self.numbers, nearer.select(number, best_number));
             for (best, weights) in self.weights.iter_mut().zip(weights) {
-                half.store(best, nearer.select(weights, half.load(best)));
+                group.store(best, nearer.select(weights, group.load(best)));
             }
-        }
+        });
         any_hit
     }
 

@@ -112,14 +112,7 @@ impl Operands {
 
 #[inline(always)]
 fn in_box<S: Simd>(simd: S, bounds: &Aabb, points: &Points, lanes: Lanes) -> Lanes {
-    driver::contains(
-        simd,
-        None,
-        points,
-        lanes,
-        #[inline(always)]
-        move |point| Cuboid(*bounds).contains(point),
-    )
+    driver::contains(simd, None, points, lanes, &Cuboid(*bounds))
 }
 
 impl World {

@@ -172,7 +172,7 @@ impl Geometry {
     ) -> HitLanes {
         let to_local = self.to_local.as_deref();
         dispatch!(self, (formula, limit) => {
-            driver::intersect(simd, to_local, (rays, lanes, limit), hits, #[inline(always)] move |ray| formula.intersect(ray))
+            driver::intersect(simd, to_local, (rays, lanes, limit), hits, formula)
         }, shape => {
             rays.active = lanes;
             let lanes = lanes & intersect_shape(simd, &*shape.0, to_local, rays, request, hits);
@@ -183,7 +183,7 @@ impl Geometry {
     #[inline(always)]
     pub fn contains<S: Simd>(&self, simd: S, points: &Points, lanes: Lanes, noise: NoiseSettings) -> Lanes {
         dispatch!(self, (formula, _) => {
-            driver::contains(simd, self.to_local.as_deref(), points, lanes, #[inline(always)] move |p| formula.contains(p))
+            driver::contains(simd, self.to_local.as_deref(), points, lanes, formula)
         }, shape => lanes & shape.0.contains(&self.local_points(simd, points), lanes, noise))
     }
 
@@ -191,7 +191,7 @@ impl Geometry {
     #[inline(always)]
     pub fn normals<S: Simd>(&self, simd: S, at: (&Points, &HitPacket, Lanes), noise: NoiseSettings, out: &mut Points) {
         dispatch!(self, (formula, _) => {
-            driver::normals(simd, self.to_local.as_deref(), at, out, #[inline(always)] move |p, part| formula.normal(p, part))
+            driver::normals(simd, self.to_local.as_deref(), at, out, formula)
         }, shape => *out = shape.0.normals(&self.local_points(simd, at.0), at.1, at.2, noise));
     }
 
