@@ -46,7 +46,13 @@ impl Costs {
             let cell = Rect { left, top, width, height };
             let time = || {
                 let started = Instant::now();
-                render_tile(&mut |positions| integrator.sample(positions, None), cell, options, scene.settings.gamma);
+                render_tile(
+                    &mut |positions| integrator.sample(positions, None),
+                    cell,
+                    options,
+                    scene.settings.gamma,
+                    &Default::default(),
+                );
                 started.elapsed().as_secs_f32()
             };
             // A slow cell may only have been interrupted by another program.

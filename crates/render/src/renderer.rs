@@ -1,5 +1,6 @@
 //! Renders a frame's tiles on all threads.
 
+use crate::antialias::Borders;
 use crate::camera::Positions;
 use crate::cels::Underlay;
 use crate::integrator::Integrator;
@@ -281,6 +282,8 @@ impl Renderer {
 
         // An earlier run may not have asked for depths.
         let recall = |tile| watch.journal?.recall(tile).filter(|image| !options.depth || !image.depth.is_empty());
+        // A kept tile's record must hold all the rays that it depends on, and counts must not depend on timing.
+        let borders = if may_reuse && !frame.keeps_tiles { Borders::new(options) } else { Borders::default() };
         let waiting = AtomicUsize::new(tiles.len());
         // Once no tile of a still is left to start, the threads that fall idle help with those that are running.
         let is_short_of_tiles = || waiting.load(Relaxed) == 0 && may_reuse && !self.expects_more;
@@ -303,7 +306,7 @@ impl Renderer {
                     false if is_short_of_tiles() => integrator.sample_in_parallel(positions),
                     false => integrator.sample(positions, None),
                 };
-                let image = render_tile(&mut sample, tile, options, scene.settings.gamma);
+                let image = render_tile(&mut sample, tile, options, scene.settings.gamma, &borders);
                 // A tile that was cut short has unspecified pixels.
                 if watch.cancel.is_set() {
                     *kept = KeptTile::default();

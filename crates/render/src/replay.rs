@@ -71,7 +71,7 @@ fn record_samples(scene: &Scene, options: &Options, pixel: Rect, cancel: &Cancel
         }
         integrator.sample(positions, None)
     };
-    render_tile(&mut sampler, Rect::tiles(options)[0], options, scene.settings.gamma);
+    render_tile(&mut sampler, Rect::tiles(options)[0], options, scene.settings.gamma, &Default::default());
 
     let record = |position: DVec2| {
         let (mut positions, mut log) = (Positions::default(), CameraLog(Vec::new()));

@@ -1,6 +1,6 @@
 //! The squares that a picture is rendered in. A tile depends on the scene and its own position alone.
 
-use crate::antialias::{Contrast, grid, recursive};
+use crate::antialias::{Borders, Contrast, grid, recursive};
 use crate::camera::{Positions, Sampler};
 use crate::{AntialiasMethod, Options, Rect};
 use glam::Vec4;
@@ -88,23 +88,29 @@ pub(crate) fn in_reading_order<T: Copy + Default>(numbers: &[u16], value: impl F
     values
 }
 
-pub(crate) fn render_tile(sampler: &mut Sampler, tile: Rect, options: &Options, working: Option<Gamma>) -> TileImage {
-    let (mut positions, numbers) = tile.centres();
-    let antialias = options.antialias.map(|antialias| (antialias, Contrast::new(&antialias, working)));
-    let method = antialias.as_ref().map(|(antialias, _)| antialias.method);
-    if method == Some(AntialiasMethod::Grid) {
-        grid::add_border(&mut positions, tile);
-    }
-    if method == Some(AntialiasMethod::Recursive) && !options.depth {
-        positions = Positions::default();
-    }
-    let radiance = sampler(&positions);
-    let values = match &antialias {
-        None => in_reading_order(&numbers, |slot| radiance.value(slot)),
-        Some((antialias, contrast)) => match antialias.method {
-            AntialiasMethod::Grid => grid::refine(sampler, tile, antialias, contrast, &radiance, &numbers),
-            AntialiasMethod::Recursive => recursive::sample(sampler, tile, antialias, contrast),
-        },
+pub(crate) fn render_tile(
+    sampler: &mut Sampler,
+    tile: Rect,
+    options: &Options,
+    working: Option<Gamma>,
+    borders: &Borders,
+) -> TileImage {
+    let (centres, numbers) = tile.centres();
+    let radiance = match options.antialias.map(|antialias| antialias.method) {
+        Some(AntialiasMethod::Grid) => borders.sample(sampler, tile, centres),
+        Some(AntialiasMethod::Recursive) if !options.depth => sampler(&Positions::default()),
+        _ => sampler(&centres),
+    };
+    let (colours, transparency) = (radiance.colours.slices(), &radiance.transparency[..]);
+    let centres = || in_reading_order(&numbers, |slot| colours.get(slot).extend(transparency[slot]));
+    let values = match &options.antialias {
+        None => centres(),
+        Some(antialias) if antialias.method == AntialiasMethod::Grid => {
+            let centres = centres();
+            borders.keep(tile, &centres);
+            grid::refine(sampler, tile, antialias, &Contrast::new(antialias, working), &radiance, centres)
+        }
+        Some(antialias) => recursive::sample(sampler, tile, antialias, &Contrast::new(antialias, working)),
     };
     let depth =
         if options.depth { in_reading_order(&numbers, |slot| radiance.distances[slot] as f32) } else { Vec::new() };

@@ -8,20 +8,13 @@ use super::{Contrast, Perceived, jittered};
 use crate::camera::{Positions, Sampler};
 use crate::integrator::Radiance;
 use crate::simd::*;
-use crate::tile::{TILE, in_reading_order};
+use crate::tile::TILE;
 use crate::{Antialias, Rect};
 use glam::Vec4;
 use kinora_base::{DVec2, vectorized};
 
 /// The most rays traced as one batch; more would spill from the cache.
 const BATCH: usize = 2048;
-
-/// Adds the centres of the row above the tile and then of the column to its left.
-pub(crate) fn add_border(positions: &mut Positions, tile: Rect) {
-    let outside = tile.corner() - 0.5;
-    (1..=tile.width).for_each(|column| positions.push(outside + DVec2::X * f64::from(column)));
-    (1..=tile.height).for_each(|row| positions.push(outside + DVec2::Y * f64::from(row)));
-}
 
 /// A set of a tile's pixels, with a word for each row and a bit for each column.
 type PixelMask = [u32; SIDE];
@@ -44,17 +37,16 @@ struct Pixels {
     refined: Vec<(Vec4, Perceived)>,
 }
 
-/// Returns the tile's anti-aliased pixels. `radiance` holds the centres, numbered by `numbers`, and then the border.
+/// Returns the tile's anti-aliased pixels. `radiance` holds the centres and then the border, and `values` the centres
+/// in reading order.
 pub(crate) fn refine(
     sampler: &mut Sampler,
     tile: Rect,
     antialias: &Antialias,
     contrast: &Contrast,
     radiance: &Radiance,
-    numbers: &[u16],
+    mut values: Vec<Vec4>,
 ) -> Vec<Vec4> {
-    let (colours, transparency) = (radiance.colours.slices(), &radiance.transparency[..]);
-    let mut values = in_reading_order(numbers, |slot| colours.get(slot).extend(transparency[slot]));
     if is_flat(radiance, contrast) {
         return values;
     }

@@ -1,7 +1,10 @@
 //! POV-Ray's two kinds of adaptive anti-aliasing, as rounds of refinement over a tile.
 
+mod borders;
 pub(crate) mod grid;
 pub(crate) mod recursive;
+
+pub(crate) use borders::Borders;
 
 use crate::Antialias;
 use crate::camera::seed_at;

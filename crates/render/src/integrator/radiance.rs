@@ -30,6 +30,14 @@ impl Radiance {
         self.transparency[slot] = value.w;
     }
 
+    /// Replaces all the slots from `first` on by some values, which have no distances.
+    pub fn replace_from(&mut self, first: usize, values: &[Vec4]) {
+        for channel in [&mut self.colours.x, &mut self.colours.y, &mut self.colours.z, &mut self.transparency] {
+            channel.resize(first + values.len(), 0.0);
+        }
+        (first..).zip(values).for_each(|(slot, &value)| self.set_value(slot, value));
+    }
+
     /// Turns NaN into 0, and makes huge values small enough to be squared.
     pub fn made_finite(mut self) -> Self {
         for channel in [&mut self.colours.x, &mut self.colours.y, &mut self.colours.z, &mut self.transparency] {
