@@ -3,9 +3,7 @@
 use crate::document::Document;
 use crate::preview::{self, Film, Image};
 use kinora_base::Cancel;
-use kinora_film::Quantiser;
 use kinora_lang::{Evaluator, Setup, Unsaved};
-use kinora_render::{Renderer, Watch};
 use kinora_syntax::header::{Setting, opening_comments};
 use std::path::Path;
 
@@ -70,8 +68,6 @@ impl Example {
         let setup =
             Setup { image_size: size, cancel: cancel.clone(), reuse: false, ..version.setup(&Setup::default()) };
         let scene = Evaluator::new(&version.scene.path, setup).evaluate(&timeline.clock(frame, 0.0)).ok()?.scene;
-        let watch = Watch { cancel: cancel.clone(), ..Watch::default() };
-        let picture = Renderer::default().render(&scene, &preview::final_options(size), &watch).ok()?;
-        Some(Image::of(&picture, &mut Quantiser::default()))
+        Image::render(&scene, size, cancel)
     }
 }

@@ -20,8 +20,9 @@ use std::time::Instant;
 const ESTIMATE_SECONDS: f64 = 3.0;
 
 /// Which of the film's frames are exported.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Part {
+    #[default]
     Whole,
     Shot(String),
     /// From the first of these frames to the second.
@@ -33,17 +34,18 @@ pub enum Part {
 }
 
 /// How pixels are sampled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Antialiasing {
     Draft,
     Off,
+    #[default]
     On,
     /// The best sampling that meets the deadline is chosen.
     Deadline,
 }
 
 /// What the user has chosen in the export dialog: the options of `kinora render`.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct ExportSettings {
     /// The file to write, whose extension picks the format.
     pub path: PathBuf,
@@ -99,35 +101,20 @@ impl ExportSettings {
     pub fn new(size: [u32; 2], limits: Limits) -> Self {
         let Antialias { threshold, depth, .. } = Antialias::default();
         Self {
-            path: PathBuf::new(),
-            is_for_povray: false,
             size,
-            reframes: false,
-            timing: Timing::default(),
             is_film: true,
-            part: Part::Whole,
-            declarations: String::new(),
-            antialiasing: Antialiasing::On,
             threshold,
             samples: depth,
             deadline_minutes: 20.0,
             quality: 9,
-            alpha: false,
             shutter: Shutter { open: 0.0, samples: 8 },
-            audio: None,
             bits: 8,
-            dither: false,
             jpeg_quality: 92,
-            depth: None,
             depth_scale: 10.0,
-            contact_sheet: None,
-            fresh: false,
             cache_bytes: StampStorage::DEFAULT_BYTES,
-            library: None,
             limits,
             threads: rayon::current_num_threads(),
-            counts_rays: false,
-            watches: false,
+            ..Self::default()
         }
     }
 

@@ -1,6 +1,6 @@
 //! The warnings and notes that the user is shown when an export ends.
 
-use kinora_film::Event;
+use kinora_film::{Event, locked};
 use std::sync::{Mutex, PoisonError};
 
 /// Lines of text, which any of an export's threads may add to.
@@ -9,7 +9,7 @@ pub struct Remarks(Mutex<String>);
 
 impl Remarks {
     pub fn add(&self, line: &str) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).extend(["\n", line]);
+        locked(&self.0).extend(["\n", line]);
     }
 
     /// Adds the warning that an event calls for, if any.

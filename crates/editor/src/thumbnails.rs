@@ -1,12 +1,10 @@
 //! Small pictures of materials, lighting rigs and backdrops.
 
 use crate::document::Version;
-use crate::preview::{Image, final_options};
+use crate::preview::Image;
 use crate::studio::{self, Framing, Material, Set, SetKind};
 use kinora_base::{Cancel, DVec3, Shared};
-use kinora_film::Quantiser;
 use kinora_lang::{Clock, Evaluator, Setup};
-use kinora_render::{Renderer, Watch};
 use kinora_scene::Scene;
 use kinora_syntax::apply;
 use std::path::Path;
@@ -30,22 +28,17 @@ fn studio_scene(text: &str, distance: f64, cancel: &Cancel) -> Option<Scene> {
     Some(Evaluator::new(Path::new("thumbnail.pov"), setup).evaluate(&Clock::default()).ok()?.scene)
 }
 
-fn render(scene: &Scene, cancel: &Cancel) -> Option<Image> {
-    let watch = Watch { cancel: cancel.clone(), ..Watch::default() };
-    let picture = Renderer::default().render(scene, &final_options(SIZE), &watch).ok()?;
-    Some(Image::of(&picture, &mut Quantiser::default()))
-}
-
 /// Renders a ball of one of the studio's materials.
 pub fn of_studio_material(Material { keyword, name }: &Material, cancel: &Cancel) -> Option<Image> {
-    render(&studio_scene(&format!("{LIGHTING} {BACKDROP} {BALL} {keyword} {{ {name} }} }}"), 4.4, cancel)?, cancel)
+    let text = format!("{LIGHTING} {BACKDROP} {BALL} {keyword} {{ {name} }} }}");
+    Image::render(&studio_scene(&text, 4.4, cancel)?, SIZE, cancel)
 }
 
 /// Renders a ball under a lighting rig or before a backdrop.
 pub fn of_set(set: &Set, cancel: &Cancel) -> Option<Image> {
     let other = if set.kind == SetKind::Lighting { "Studio_Seamless(rgb 0.25, 8)" } else { LIGHTING };
     let text = format!("{} {other} {BALL} material {{ Studio_Porcelain }} }}", set.call(FRAMING));
-    render(&studio_scene(&text, 7.0, cancel)?, cancel)
+    Image::render(&studio_scene(&text, 7.0, cancel)?, SIZE, cancel)
 }
 
 /// Renders a ball of each of a scene's own materials, as the scene has declared them by its end at a clock.
@@ -67,6 +60,6 @@ pub fn of_own_materials(
     Some(balls.into_iter().rev().map(move |ball| {
         let mut scene = stage.clone();
         scene.objects.push(Shared::new(vec![ball]));
-        render(&scene, &cancel)
+        Image::render(&scene, SIZE, &cancel)
     }))
 }

@@ -6,6 +6,7 @@ use kinora_base::{Gamma, Rgb};
 use kinora_cel::sources::{self, Catalogue, Lettering, Standalone};
 use kinora_cel::svg::Document;
 use kinora_cel::{Cel, Colour, DVec2, Drawing, Outline, Paint, Part, Rect, raster};
+use kinora_lang::has_extension;
 use kinora_render::Picture;
 use kinora_scene::Scene;
 use std::fs;
@@ -33,7 +34,7 @@ impl Engine {
     pub fn save_drawing(&mut self, job: &Job, name: &Path, replace: bool) -> Result<PathBuf> {
         kinora_scene::enter_pool!(self.save_drawing(job, name, replace));
         let mut path = name.to_owned();
-        if !name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
+        if !has_extension(name, &["svg"]) {
             path.add_extension("svg");
         }
         if path.exists() && !replace {
@@ -52,13 +53,10 @@ impl Engine {
 
 /// The SVG and D-MAC files in a folder, in the order of their names.
 pub fn library(folder: &Path) -> Result<Vec<PathBuf>> {
-    let is_drawing = |path: &PathBuf| {
-        path.extension().is_some_and(|end| ["svg", "dmac"].iter().any(|known| end.eq_ignore_ascii_case(known)))
-    };
     let entries = fs::read_dir(folder).map_err(Error::reading(folder))?;
     let mut paths: Vec<_> = entries
         .filter_map(|entry| Some(entry.ok()?.path()))
-        .filter(|path| is_drawing(path) && path.is_file())
+        .filter(|path| has_extension(path, &["svg", "dmac"]) && path.is_file())
         .collect();
     paths.sort();
     Ok(paths)

@@ -28,7 +28,7 @@ pub struct Job {
 }
 
 /// Motion blur: each frame is the mean of several moments around its own.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Shutter {
     /// The part of a frame's time for which the shutter is open.
     pub open: f64,
@@ -127,6 +127,9 @@ pub enum Event<'a> {
     /// The movie cannot be made. Frames are still rendered and kept, and then the job fails.
     MovieFailed(&'a crate::Error),
 }
+
+/// Receives a job's events, from any of its threads.
+pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
 
 impl Event<'_> {
     /// The text of the warning that a user should get, if this calls for one. A second line is advice.

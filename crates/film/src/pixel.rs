@@ -5,6 +5,7 @@ use kinora_base::{DVec3, Rgb};
 use kinora_lang::Provenance;
 use kinora_render::{PixelReplay, RayKind, RayRecord};
 use kinora_scene::Origin;
+use kinora_syntax::format_numbers;
 
 /// Rays with more ancestors than this are indented no further.
 const MAX_INDENTS: u32 = 24;
@@ -31,7 +32,7 @@ impl Engine {
     pub fn describe_pixel(&self, replay: &PixelReplay, pixel: [u32; 2]) -> String {
         let mut text = String::new();
         for sample in &replay.samples {
-            text += &format!("sample at {}\n", numbers(&sample.position.to_array()));
+            text += &format!("sample at {}\n", format_numbers(&sample.position.to_array()));
             for ray in &sample.rays {
                 let indent = "  ".repeat(1 + 2 * ray.generation.min(MAX_INDENTS) as usize);
                 text.extend(describe(ray, self).iter().map(|line| format!("{indent}{line}\n")));
@@ -56,9 +57,9 @@ fn describe(ray: &RayRecord, engine: &Engine) -> Vec<String> {
     };
     let mut heading = format!("{kind} ray from {} along {}", vector(ray.origin), vector(ray.direction));
     if ray.wavelength != 0.0 {
-        heading += &format!(" at {} nm", number(ray.wavelength.into()));
+        heading += &format!(" at {} nm", format_numbers(&[ray.wavelength.into()]));
     }
-    let (weight, throughput) = (number(ray.weight.into()), colour(ray.throughput));
+    let (weight, throughput) = (format_numbers(&[ray.weight.into()]), colour(ray.throughput));
     let mut lines = vec![heading, format!("  weight {weight}, throughput {throughput}, colour {}", colour(ray.colour))];
     let Some(hit) = &ray.hit else {
         lines.push("  escapes to the sky".into());
@@ -73,18 +74,8 @@ fn describe(ray: &RayRecord, engine: &Engine) -> Vec<String> {
     lines
 }
 
-/// Writes a number to six decimal places, without trailing zeros.
-fn number(value: f64) -> String {
-    // Adding 0 turns -0 into 0.
-    ((value * 1e6).round() / 1e6 + 0.0).to_string()
-}
-
-fn numbers(values: &[f64]) -> String {
-    format!("<{}>", values.iter().map(|&value| number(value)).collect::<Vec<_>>().join(", "))
-}
-
 fn vector(vector: DVec3) -> String {
-    numbers(&vector.to_array())
+    format_numbers(&vector.to_array())
 }
 
 fn colour(colour: Rgb) -> String {

@@ -40,7 +40,7 @@ mod vm;
 pub use diagnostic::spelling::did_you_mean;
 pub use diagnostic::{Diagnostic, DiagnosticKind, Location, Result, Severity, Style};
 pub use evaluator::Evaluator;
-pub use files::identity::{FileId, FileVersion, digest_stream, is_same_file, open_regular, resolved};
+pub use files::identity::{FileId, FileVersion, digest_stream, has_extension, is_same_file, open_regular, resolved};
 pub use files::includes::{
     embedded as embedded_include, embedded_names as embedded_includes, is_standard as is_standard_include,
 };

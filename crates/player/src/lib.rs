@@ -33,14 +33,9 @@ pub struct Player {
 }
 
 impl Player {
-    /// Makes a player for the system's default device. It is silent if there is none.
-    pub fn new() -> Self {
-        Self { is_audible: true, ..Self::silent() }
-    }
-
-    /// Makes a player that keeps time and never opens a device. This is the default.
-    pub fn silent() -> Self {
-        Self::default()
+    /// Makes a player for the system's default device. Without one, or if it is not audible, it only keeps time.
+    pub fn new(is_audible: bool) -> Self {
+        Self { is_audible, ..Self::default() }
     }
 
     /// Replaces what is heard, also during playback. It costs only a comparison if the clips are the same as before.
@@ -117,7 +112,7 @@ mod tests {
 
     #[test]
     fn it_keeps_time_without_a_device() {
-        let mut player = Player::silent();
+        let mut player = Player::new(false);
         player.play(3.0);
         std::thread::sleep(Duration::from_millis(10));
         assert!(player.position().is_some_and(|seconds| seconds >= 3.01));

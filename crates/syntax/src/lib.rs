@@ -36,16 +36,9 @@ mod views;
 
 pub use clock_line::ClockLine;
 pub use directive::Directive;
-pub use edit::{
-    CENTRE_SUFFIX, CopiedKeyframe, Cut, Edit, KEY_MACROS, Limb, Pivot, Playhead, Reordering, Retimed, Retiming,
-    TransformDelta, apply, format_numbers, is_one_value, new_effect, new_marker, new_outline, new_shot, new_sound,
-};
+pub use edit::*;
 pub use encoding::Encoding;
 pub use keyword::Keyword;
 pub use strings::{quote, unescape};
 pub use tree::{Block, Construct, SyntaxTree, TokenKind};
-pub use views::{
-    Call, Declaration, Definition, DefinitionKind, EffectCall, Expected, Expr, Field, Highlight, Item, ItemValue,
-    Keyframe, Macro, Names, Outline, OutlinePoint, Properties, Property, PropertyPath, Reach, TRANSPARENCY, Track,
-    TrackSubject, Transform, TransformKind, WrittenShot,
-};
+pub use views::*;

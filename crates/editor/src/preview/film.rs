@@ -133,18 +133,6 @@ impl Film {
         }
     }
 
-    /// Returns the share of the film that has passed at a clock.
-    pub fn share_at(&self, clock: f64) -> f64 {
-        let [start, end] = self.ends();
-        (clock - start) / (end - start)
-    }
-
-    /// Returns the clock at a share of the film.
-    pub fn clock_at(&self, share: f64) -> f64 {
-        let [start, end] = self.ends();
-        start + share * (end - start)
-    }
-
     /// Returns the clock's advance from one frame to the next.
     pub fn step(&self) -> f64 {
         let ([start, end], steps) = (self.ends(), (self.frame_count() + u32::from(self.cyclic)).max(2) - 1);
@@ -154,16 +142,6 @@ impl Film {
     /// Returns a frame's clock.
     pub fn clock_of(&self, frame: u32) -> f64 {
         self.ends()[0] + (f64::from(frame.saturating_sub(1)) - f64::from(self.frames_before)) * self.step()
-    }
-
-    /// Returns the frame nearest to a clock.
-    pub fn frame_at(&self, clock: f64) -> u32 {
-        self.frame_near(self.seconds_at(clock))
-    }
-
-    /// Returns the clock of the nearest frame.
-    pub fn snap(&self, clock: f64) -> f64 {
-        self.clock_of(self.frame_at(clock))
     }
 }
 

@@ -1,7 +1,9 @@
 //! Pictures as the window shows them.
 
+use kinora_base::Cancel;
 use kinora_film::{Format, ImageKind, Quantiser};
-use kinora_render::{Antialias, Options, Picture};
+use kinora_render::{Antialias, Options, Picture, Renderer, Watch};
+use kinora_scene::Scene;
 
 /// A picture in 8-bit sRGB.
 pub struct Image {
@@ -17,6 +19,13 @@ pub fn final_options([width, height]: [u32; 2]) -> Options {
 }
 
 impl Image {
+    /// Renders a scene by itself at final quality, unless that is cancelled.
+    pub(crate) fn render(scene: &Scene, size: [u32; 2], cancel: &Cancel) -> Option<Self> {
+        let watch = Watch { cancel: cancel.clone(), ..Watch::default() };
+        let picture = Renderer::default().render(scene, &final_options(size), &watch).ok()?;
+        Some(Self::of(&picture, &mut Quantiser::default()))
+    }
+
     /// Quantises a rendered picture.
     pub fn of(picture: &Picture, quantiser: &mut Quantiser) -> Self {
         Self {

@@ -19,7 +19,7 @@ mod worker;
 
 pub use display::Display;
 pub use film::{Film, Playback};
-pub use image::{Image, final_options};
+pub use image::Image;
 pub use message::{RenderedFrame, Request, Status, View, with_mtime};
 pub use motion_path::PathPoint;
 pub use onion_skin::OnionSkin;

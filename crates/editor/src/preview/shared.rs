@@ -54,7 +54,7 @@ pub type Work<T = ()> = Result<T, Stopped>;
 impl Shared {
     /// Locks the state.
     pub fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        kinora_film::locked(&self.state)
     }
 
     /// Changes the status, and wakes the window.

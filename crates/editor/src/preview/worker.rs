@@ -13,13 +13,13 @@ use super::snapshot::{self, BlockResolver};
 use crate::document::{BlockId, Sources};
 use crate::viewpoint::Viewpoint;
 use kinora_base::{Cancel, Cancelled, DAffine3, DVec3};
-use kinora_film::{Blend, Quantiser, Timeline};
+use kinora_film::{Blend, Quantiser, Timeline, locked};
 use kinora_lang::{Diagnostic, Evaluator, Frame, Message, Setup, Severity};
 use kinora_render::{Caps, Options, Picture, Renderer, Watch};
 use kinora_scene::Scene;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// How long a draft may take when the film is not playing.
@@ -185,9 +185,7 @@ impl Worker {
             let sink = Arc::new(move |message: Message| match message {
                 Message::Progress(location) => shared.publish(|status| status.evaluating = Some(location.clone())),
                 Message::Warning(warning) => shared.publish(|status| note(&mut status.warnings, warning)),
-                Message::Opening(path) => {
-                    _ = looked_for.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into())
-                }
+                Message::Opening(path) => _ = locked(&looked_for).insert(path.into()),
                 Message::Debug(_) => {}
             });
             Evaluator::new(&version.scene.path, Setup { image_size, sink, ..version.setup(&self.base_setup) })
@@ -203,7 +201,7 @@ impl Worker {
         (self.evaluated, self.evaluating) =
             (result.as_ref().ok().map(|frame| (number, frame.clone())), began.elapsed());
         self.shared.state().status.evaluating = None;
-        let looked_for = std::mem::take(&mut *self.looked_for.lock().unwrap_or_else(PoisonError::into_inner));
+        let looked_for = std::mem::take(&mut *locked(&self.looked_for));
         result.map_err(|error| {
             // An error in a frame that nobody is looking at is shown once somebody does.
             if error.severity != Severity::Cancelled && task != Task::Refining {
@@ -223,7 +221,7 @@ impl Worker {
         let theirs = found.clone();
         let sink = Arc::new(move |message: Message| {
             if let Message::Warning(warning) = message {
-                note(&mut theirs.lock().unwrap_or_else(PoisonError::into_inner), warning);
+                note(&mut locked(&theirs), warning);
             }
         });
         let (cancel, base_setup) = (self.shared.begin(Task::Refining)?, version.setup(&self.base_setup));
@@ -233,7 +231,7 @@ impl Worker {
         let number = self.request.number_of(self.request.frame);
         Replay::default().evaluate(&mut evaluator, &self.request.timeline, number).map_err(|_| Stopped)?;
         self.has_old_warnings = false;
-        self.shared.publish(|status| status.warnings = found.lock().unwrap_or_else(PoisonError::into_inner).clone());
+        self.shared.publish(|status| status.warnings = locked(&found).clone());
         Ok(())
     }
 

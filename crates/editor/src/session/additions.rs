@@ -1,11 +1,11 @@
 //! What the Add menu writes: shapes, lights, titles, files and characters.
 
 use super::Session;
-use crate::file_kinds::has_extension;
 use crate::preview::Role;
 use crate::rounding::{round_number, rounded};
 use crate::viewpoint::Orbit;
 use kinora_base::{Aabb, DVec3};
+use kinora_lang::has_extension;
 use kinora_motion::Path as Curve;
 use kinora_syntax::{Edit, format_numbers, quote, unescape};
 use std::path::Path;

@@ -4,7 +4,7 @@ use super::Change;
 use crate::rounding::to_places;
 use kinora_base::Gamma;
 use kinora_syntax::schema::Value;
-use kinora_syntax::{Field, Playhead, format_numbers};
+use kinora_syntax::{Field, Playhead, component, format_numbers};
 
 /// The one number of a vector that has been changed.
 #[derive(Clone, Debug)]
@@ -69,12 +69,11 @@ impl Entry {
             let whole = if text.contains("rgb") { text.into() } else { format!("{own_word} {text}") };
             return field.track.is_none().then_some(whole);
         };
-        let part =
-            |all: &[f64], index: usize| if let [all] = all { *all } else { all.get(index).copied().unwrap_or(0.0) };
         let [from, to] = [self.colour_word, word].map(|it| if it.starts_with('s') { Gamma::Srgb } else { self.gamma });
         let convert = |part: f64| if from == to { part } else { to.encode(from.decode(part as f32)).into() };
-        let transparency = (0..word.matches(['f', 't']).count()).map(|at| part(old.as_deref().unwrap_or(&[]), 3 + at));
-        let all = Vec::from_iter((0..3).map(|index| convert(part(&new, index))).chain(transparency));
+        let transparency =
+            (0..word.matches(['f', 't']).count()).map(|at| component(old.as_deref().unwrap_or(&[]), 3 + at));
+        let all = Vec::from_iter((0..3).map(|index| convert(component(&new, index))).chain(transparency));
         Some(format_numbers(&to_places(&all, 4)))
     }
 }

@@ -3,7 +3,7 @@
 use super::{KeyId, Row, Session};
 use crate::document::BlockId;
 use crate::preview::{Film, Role};
-use kinora_syntax::{CopiedKeyframe, TransformKind};
+use kinora_syntax::{CopiedKeyframe, SyntaxTree, TransformKind};
 use std::collections::BTreeSet;
 
 const PASTE: &str = "Paste keys";
@@ -81,15 +81,10 @@ impl Session {
                 None => lacking.push(track),
             }
         }
-        for in_file in merged.chunk_by(|a, b| a.0.file == b.0.file) {
-            self.edit(PASTE, in_file[0].0.file, |tree| {
-                let edits = in_file.iter().map(|&(row, track, film)| {
-                    let target = tree.tracks().get(row.track)?;
-                    tree.paste_keyframes(target, &track.placed(film, start), film.step().abs() / 2.0)
-                });
-                Some(edits.collect::<Option<Vec<_>>>()?.concat())
-            });
-        }
+        let paste = |&(row, track, film): &(&Row, &CopiedTrack, Film), tree: &SyntaxTree| {
+            tree.paste_keyframes(tree.tracks().get(row.track)?, &track.placed(film, start), film.step().abs() / 2.0)
+        };
+        self.edit_each(PASTE, &merged, |(row, ..)| row.file, paste);
         for track in lacking {
             if self.paste_as_new_track(track, owner_of(track), start).is_none() {
                 self.notify(format!("There is no track of {} here to paste into.", track.property));

@@ -222,18 +222,15 @@ impl Session {
 
     /// Deletes keys, which are in order. Those that open a track lose their starts, and the others their ends.
     pub fn delete_keys(&mut self, keys: &[KeyId]) {
-        for in_file in keys.chunk_by(|a, b| a.file == b.file) {
-            self.edit("Delete key", in_file[0].file, |tree| {
-                let edits = in_file.chunk_by(|a, b| a.track == b.track).map(|keys| {
-                    let track = tree.tracks().get(keys[0].track)?;
-                    let leading = keys.iter().zip(1..).take_while(|(key, place)| key.keyframe == *place).count();
-                    let ends_key = |keyframe| keys[leading..].binary_search_by_key(&keyframe, |it| it.keyframe).is_ok();
-                    let is_all = leading + 1 == track.keyframes.len();
-                    Some(tree.remove_keyframes(track, |keyframe| is_all || keyframe < leading || ends_key(keyframe)))
-                });
-                Some(edits.collect::<Option<Vec<_>>>()?.concat())
-            });
-        }
+        let tracks = Vec::from_iter(keys.chunk_by(|a, b| (a.file, a.track) == (b.file, b.track)));
+        let delete = |keys: &&[KeyId], tree: &SyntaxTree| {
+            let track = tree.tracks().get(keys[0].track)?;
+            let leading = keys.iter().zip(1..).take_while(|(key, place)| key.keyframe == *place).count();
+            let ends_key = |keyframe| keys[leading..].binary_search_by_key(&keyframe, |it| it.keyframe).is_ok();
+            let is_all = leading + 1 == track.keyframes.len();
+            Some(tree.remove_keyframes(track, |keyframe| is_all || keyframe < leading || ends_key(keyframe)))
+        };
+        self.edit_each("Delete key", &tracks, |keys| keys[0].file, delete);
         self.key = None;
     }
 

@@ -1,7 +1,8 @@
 //! Converting a scene whose clock has a range to one whose clock counts seconds.
 
 use super::Session;
-use crate::file_kinds::{SOURCES, has_extension};
+use crate::file_kinds::SOURCES;
+use kinora_lang::has_extension;
 use kinora_syntax::{KEY_MACROS, Retiming};
 use std::path::Path;
 

@@ -209,7 +209,7 @@ impl Session {
 
     /// Lets the film's sounds be heard through the system's audio device, or silences them.
     pub fn set_audible(&mut self, is_audible: bool) {
-        self.time.player = if is_audible { Player::new() } else { Player::silent() };
+        self.time.player = Player::new(is_audible);
         self.time.sounds = Arc::default();
     }
 

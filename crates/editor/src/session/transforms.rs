@@ -91,11 +91,6 @@ fn angles_of(turn: DMat3) -> DVec3 {
 }
 
 impl Session {
-    /// Returns the point that the active object rotates about.
-    pub fn pivot(&self) -> Option<Pivot> {
-        Some(self.pivot_of(self.node()?, self.selected_block()?, TransformKind::Rotate))
-    }
-
     fn pivot_of(&self, node: &Node, BlockRef { file, block }: BlockRef, kind: TransformKind) -> Pivot {
         let (tree, clock) = (self.document.tree(file), self.playhead_in(BlockRef { file, block }).clock);
         let keyed = || tree.keyed_pivot(block, clock).filter(|_| kind == TransformKind::Rotate);

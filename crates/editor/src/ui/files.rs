@@ -1,11 +1,12 @@
 //! Choosing a scene to open, or where to save one. It is drawn here, so it needs no desktop service.
 
 use super::dialogs::{self, Answer};
-use crate::file_kinds::has_extension;
 use crate::widgets::theme;
 use eframe::egui::{Button, Context, Frame, Key, RichText, ScrollArea, TextEdit, Ui, vec2};
+use kinora_lang::has_extension;
 use std::path::{Path, PathBuf};
 
+#[derive(Default)]
 pub struct FileDialog {
     is_saving: bool,
     /// The extensions of the files that can be added, if the dialog is for adding one to the scene.
@@ -20,14 +21,7 @@ pub struct FileDialog {
 
 impl FileDialog {
     pub fn opening(folder: &Path) -> Self {
-        let mut dialog = Self {
-            is_saving: false,
-            adds: None,
-            folder: PathBuf::new(),
-            entries: Vec::new(),
-            typed: String::new(),
-            wants_focus: true,
-        };
+        let mut dialog = Self { wants_focus: true, ..Self::default() };
         dialog.enter(folder.into());
         dialog
     }
@@ -77,8 +71,7 @@ impl FileDialog {
             let field = ui.add(field).accessible_name("File name");
             is_confirmed |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             if std::mem::take(&mut self.wants_focus) {
-                field.request_focus();
-                crate::widgets::controls::select_text(ui, field.id, &self.typed);
+                crate::widgets::controls::focus_and_select(&field, &self.typed);
             }
             let path = self.path();
             let replaces = self.is_saving && path.is_file();

@@ -66,8 +66,7 @@ impl FindBar {
             }
             self.is_open &= !(field.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)));
             if std::mem::take(&mut self.wants_focus) {
-                field.request_focus();
-                controls::select_text(ui, field.id, &self.words);
+                controls::focus_and_select(&field, &self.words);
             }
         };
         ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), controls));

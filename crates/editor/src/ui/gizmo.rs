@@ -20,10 +20,11 @@ const LENGTH: f64 = 76.0;
 /// How near the pointer must come to a handle, in screen points.
 const REACH: f32 = 9.0;
 
+#[derive(Default)]
 pub struct Gizmo {
     pub kind: TransformKind,
     /// The transform whose key was pressed. Its grab starts wherever the pointer is.
-    request: Option<TransformKind>,
+    pub request: Option<TransformKind>,
     grab: Option<Grab>,
     /// The selected objects, by the selection's revision and by whether the view is free.
     grip: Memo<(Generation, u64, bool, TransformKind), Option<Grip>>,
@@ -53,21 +54,7 @@ struct Grab {
     is_flat: bool,
 }
 
-impl Default for Gizmo {
-    fn default() -> Self {
-        Self { kind: TransformKind::Translate, request: None, grab: None, grip: Memo::default() }
-    }
-}
-
 impl Gizmo {
-    pub fn grab(&mut self, kind: TransformKind) {
-        self.request = Some(kind);
-    }
-
-    pub fn forget_request(&mut self) {
-        self.request = None;
-    }
-
     pub fn is_grabbing(&self) -> bool {
         self.grab.is_some()
     }

@@ -196,8 +196,7 @@ impl Outliner {
         let Some((id, name, has_had_focus)) = &mut self.renaming else { return };
         let field = ui.place(rect, TextEdit::singleline(name)).accessible_name("New name");
         if !std::mem::replace(has_had_focus, true) {
-            field.request_focus();
-            controls::select_text(ui, field.id, name);
+            controls::focus_and_select(&field, name);
         } else if !field.has_focus() {
             if !ui.input(|input| input.key_pressed(Key::Escape)) && *name != session.label(*id) {
                 session.name_block("Rename", *id, name);

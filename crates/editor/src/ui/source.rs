@@ -4,7 +4,7 @@ use super::assistant::{Assistant, byte_of, rect_at};
 use super::completion::{CompletionList, place_cursor};
 use super::find::{FindBar, Found};
 use crate::document::{BlockId, Source};
-use crate::file_kinds::{SOURCES, has_extension};
+use crate::file_kinds::SOURCES;
 use crate::session::{KeyId, Session};
 use crate::widgets::theme;
 use eframe::egui::text::LayoutJob;
@@ -12,6 +12,7 @@ use eframe::egui::{
     Align, Align2, Color32, ComboBox, EventFilter, FontId, Frame, Galley, Margin, Panel, Pos2, Rangef, Rect, RichText,
     ScrollArea, Shape, TextBuffer, TextEdit, TextFormat, Ui, pos2, vec2,
 };
+use kinora_lang::has_extension;
 use kinora_syntax::{Edit, Highlight, SyntaxTree};
 use std::ops::Range;
 use std::sync::Arc;

@@ -109,7 +109,7 @@ impl Viewport {
                 navigate(ui, &response, session);
             }
         }
-        self.gizmo.forget_request();
+        self.gizmo.request = None;
         self.caption(ui, whole, session);
         hidden_notice(ui, whole, session);
         error_overlay(ui, whole, session);

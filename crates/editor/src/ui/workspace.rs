@@ -80,7 +80,7 @@ impl Workspace {
             Command::ShowAll => session.show_all(),
             Command::Solo => session.toggle_solo(),
             Command::Solid => session.display.is_solid ^= true,
-            Command::Grab(kind) => self.viewport.gizmo.grab(kind),
+            Command::Grab(kind) => self.viewport.gizmo.request = Some(kind),
             Command::AddKey(kind) => session.add_key(kind),
             Command::AutoKey => session.auto_key ^= true,
             Command::Play => session.toggle_play(),

@@ -81,9 +81,10 @@ pub fn primary(text: &str) -> Button<'_> {
     Button::new(RichText::new(text).strong()).fill(theme::ACCENT)
 }
 
-/// Selects all of a text field, so that typing replaces it.
-pub(crate) fn select_text(ui: &Ui, field: Id, text: &str) {
-    let mut state = eframe::egui::TextEdit::load_state(ui.ctx(), field).unwrap_or_default();
+/// Gives a text field the focus and selects all of it, so that typing replaces it.
+pub(crate) fn focus_and_select(field: &Response, text: &str) {
+    field.request_focus();
+    let mut state = eframe::egui::TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
     state.cursor.set_char_range(Some(eframe::egui::text::CCursorRange::select_all_str(text)));
-    state.store(ui.ctx(), field);
+    state.store(&field.ctx, field.id);
 }

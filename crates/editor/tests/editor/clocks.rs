@@ -14,7 +14,7 @@ fn an_ini_file_is_opened_or_offered() {
     for mut window in [offered, Window::new(&[("job.ini", INI), ("ball.pov", SCENE)], Some("job.ini"))] {
         window.wait_until(|window| window.session().snapshot().is_some());
         let film = window.session().film();
-        assert_eq!((film.last_frame(), film.clock_of(5), film.frame_at(41.0)), (5, 60.0, 3));
+        assert_eq!((film.last_frame(), film.clock_of(5), film.frame_near(film.seconds_at(41.0))), (5, 60.0, 3));
         assert_eq!(window.session().document.source(0).tree.text(), SCENE);
     }
 }
@@ -33,5 +33,8 @@ fn a_scene_that_is_converted_to_seconds_is_not_exported_with_its_ini_files_clock
 fn a_film_in_seconds_has_the_movies_times() {
     let window = Window::on(&[("a.pov", "// ANIMATION 4000\n// CLOCK seconds\nsphere { 4*z, 1 }")]);
     let film = window.session().film();
-    assert_eq!((film.timeline().clock(26, 0.0).clock, film.snap(2.01), film.share_at(1.0)), (1.0, 2.0, 0.25));
+    assert_eq!(
+        (film.timeline().clock(26, 0.0).clock, film.clock_of(film.frame_near(2.01)), film.ends()),
+        (1.0, 2.0, [0.0, 4.0])
+    );
 }

@@ -276,7 +276,10 @@ fn a_pivot_takes_keys() {
     let pivot = "#local Pivot = From (0, <0, 0, 0>) To (1, <-1, 0, 0>);";
     let moves = "translate -Pivot rotate 90*y translate Pivot translate 5*z";
     assert_eq!(window.body(), format!("box {{ -1, 1 {pivot} {moves} }}\n"));
-    assert_eq!(window.session().pivot().unwrap().position.to_array(), [-1.0, 0.0, 5.0]);
+    assert_eq!(
+        window.session().grip(kinora_syntax::TransformKind::Rotate).unwrap().centre.to_array(),
+        [-1.0, 0.0, 5.0]
+    );
     assert!(window.shows("box Pivot key 1") && !window.shows("Position 2"));
 }
 

@@ -34,6 +34,7 @@ struct Evaluation {
 }
 
 /// A construct in the source, over all frames.
+#[derive(Default)]
 struct Site {
     place: Place,
     /// The evaluations of the first frame that had any.
@@ -73,14 +74,7 @@ impl Constructs {
     pub fn add_frame(&mut self, recording: &Recording, sources: &mut Sources) -> Result<()> {
         for (start, all) in evaluations(recording, sources)? {
             let digest = Vec::from_iter(all.iter().map(Evaluation::digest)).digest();
-            let site = self.0.entry(start).or_insert_with(|| Site {
-                place: all[0].place,
-                first: Vec::new(),
-                digest,
-                varies_by_frame: false,
-                streams: BTreeSet::new(),
-                pigments: BTreeSet::new(),
-            });
+            let site = self.0.entry(start).or_insert_with(|| Site { place: all[0].place, digest, ..Site::default() });
             let is_alike = |one: &Evaluation| one.result == site.first[0].result && one.calls.is_empty();
             site.varies_by_frame |= digest != site.digest && !(site.is_constant() && all.iter().all(is_alike));
             for one in &all {

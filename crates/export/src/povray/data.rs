@@ -2,12 +2,7 @@
 
 use super::literals;
 use super::script::Script;
-use kinora_lang::recording::{DataRead, Datum, FileUse, Purpose};
-
-/// Whether a file is opened for `#read`.
-pub fn is_read(used: &FileUse) -> bool {
-    matches!(used.purpose, Purpose::Data(_))
-}
+use kinora_lang::recording::{DataRead, Datum};
 
 /// The values that any frame has read from one file.
 #[derive(Default)]

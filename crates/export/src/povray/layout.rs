@@ -70,7 +70,8 @@ pub struct Layout {
     written: Vec<String>,
     /// The macros that turn the names that the scene works out into new ones.
     name_macros: Vec<String>,
-    preludes: Vec<String>,
+    /// The directives that include what the job runs before the scene.
+    pub preludes: Vec<String>,
     /// The user's files that have been taken.
     originals: BTreeSet<PathBuf>,
     /// The folders in which POV-Ray's own files were found. Those files stay there.
@@ -356,11 +357,6 @@ impl Layout {
         let text = Some(self.name_macros.concat()).filter(|text| !text.is_empty())?;
         self.add(NAME_MACROS, text);
         Some(format!("#include \"{NAME_MACROS}\""))
-    }
-
-    /// The directives that include what the job runs before the scene.
-    pub fn preludes(&self) -> Vec<String> {
-        self.preludes.clone()
     }
 
     /// The texts that are copied.

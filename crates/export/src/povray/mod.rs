@@ -27,7 +27,7 @@ use crate::destination::Destination;
 use crate::wav::put_mix;
 use analysis::Analysis;
 use cels::Sheets;
-use kinora_film::{Engine, Event, FolderSummary, Job, Result, refuse};
+use kinora_film::{Engine, FolderSummary, Job, Observer, Result, refuse};
 use kinora_lang::Setup;
 use kinora_lang::recording::Extension;
 use layout::Layout;
@@ -40,12 +40,7 @@ const MIX_NAME: &str = "kinora-mix.wav";
 
 /// Writes the scene, the files that it reads and a `povray.ini` into `folder`. A scene of which POV-Ray would make
 /// another film is refused, with the file and line of the cause. `observe` is told if the mix of its sounds clips.
-pub fn to_povray(
-    engine: &mut Engine,
-    job: &Job,
-    folder: &Path,
-    observe: &(dyn Fn(Event) + Sync),
-) -> Result<FolderSummary> {
+pub fn to_povray(engine: &mut Engine, job: &Job, folder: &Path, observe: Observer) -> Result<FolderSummary> {
     kinora_scene::enter_pool!(to_povray(engine, job, folder, observe));
     let setup = Setup { record: true, reuse: false, dry_run: true, ..engine.setup().clone() };
     if let Some(version) = setup.version.filter(|&version| version > 3.705) {
@@ -73,7 +68,7 @@ pub fn to_povray(
     opening.extend(layout.supply_name_macros());
     opening.extend(constructs.supply(&mut layout, &job.timeline));
     opening.extend(analysis.has_cels.then(|| cels::OPENING.to_owned()));
-    opening.extend(layout.preludes());
+    opening.extend(layout.preludes.clone());
     let ending = analysis.has_cels.then(|| cels::ending(job, analysis.may_vary));
     analysis.sources.scene().enclose(&opening, ending.as_deref());
     for (name, text) in ini::files(scene_name, &job.timeline, engine, &layout.libraries) {

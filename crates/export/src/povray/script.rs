@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// A text, and the edits that it is to get.
+#[derive(Default)]
 pub struct Script {
     tree: SyntaxTree,
     /// What stands for a run of tokens, and the token after the run, by the run's first token.
@@ -21,13 +22,7 @@ pub struct Script {
 
 impl Script {
     pub fn new(text: String) -> Self {
-        Self {
-            tree: SyntaxTree::new(text),
-            replacements: BTreeMap::new(),
-            openers: Vec::new(),
-            closers: Vec::new(),
-            tracks: Tracks::default(),
-        }
+        Self { tree: SyntaxTree::new(text), ..Self::default() }
     }
 
     pub fn tree(&self) -> &SyntaxTree {

@@ -2,7 +2,7 @@
 
 use super::script::Script;
 use kinora_film::{Error, Result};
-use kinora_lang::recording::{Extension, Extent};
+use kinora_lang::recording::{Extension, Extent, Purpose};
 use kinora_lang::{Evaluator, Frame, Setup};
 use std::collections::HashMap;
 use std::fmt::Display;
@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 pub type SourceId = usize;
 
 /// Some tokens of a text, as in an [`Extent`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
     pub source: SourceId,
     pub start: usize,
@@ -52,7 +52,8 @@ impl Sources {
             }
         }
         let uses = frame.recording.files.iter();
-        let is_data = |name: &str| uses.clone().any(|used| *used.name == *name && super::data::is_read(used));
+        let is_data =
+            |name: &str| uses.clone().any(|used| *used.name == *name && matches!(used.purpose, Purpose::Data(_)));
         for file in frame.files_read.iter().filter(|file| file.is_source) {
             if !self.ids.contains_key(&file.source_path()) && !is_data(&file.name) {
                 self.add(&file.source_path(), evaluator);

@@ -4,7 +4,7 @@
 //! a path.
 
 use super::stamp::{Freshness, Stamp};
-use super::{OutputLock, digest_file, folder_of, is_unlinked_file, lock, open_regular, write_unlinked};
+use super::{OutputLock, digest_file, entries, folder_of, is_unlinked_file, lock, open_regular, write_unlinked};
 use crate::{Error, Result, refuse};
 use kinora_base::Digest;
 use std::fs::{self, File};
@@ -198,8 +198,7 @@ impl FrameStore {
 }
 
 fn files_in(folder: &Path, extension: &str) -> impl Iterator<Item = PathBuf> {
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    paths.filter(move |path| path.extension().is_some_and(|found| found == extension))
+    entries(folder).filter(move |path| path.extension().is_some_and(|found| found == extension))
 }
 
 /// Removes the caches of the outputs in `folder`. Returns whether there were any.

@@ -101,8 +101,8 @@ impl Names {
 
     /// Lists the numbers of the frames whose files exist, in no order.
     pub fn numbers_on_disk(&self) -> impl Iterator<Item = u32> {
-        let entries = self.is_sequence().then(|| std::fs::read_dir(super::folder_of(&self.pattern())).ok()).flatten();
-        entries.into_iter().flatten().flatten().filter_map(|entry| self.number_of(&entry.path()))
+        let paths = self.is_sequence().then(|| super::entries(super::folder_of(&self.pattern())));
+        paths.into_iter().flatten().filter_map(|path| self.number_of(&path))
     }
 
     /// The number of the frame whose file has the name of this one.

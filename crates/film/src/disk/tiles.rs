@@ -1,14 +1,15 @@
 //! The finished tiles of a slow frame, kept until its picture is written.
 
 use super::{is_unlinked_file, open_regular};
+use crate::locked;
 use kinora_base::{Content, Digest};
 use kinora_render::{Journal, Rect, TILE, TileImage};
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// A frame that is done sooner writes nothing, so this much of its work can be lost.
@@ -62,12 +63,8 @@ impl TileFile {
         [self.page.load(Ordering::Relaxed), tile.left, tile.top]
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn append(&self, record: &[u8]) -> io::Result<()> {
-        let state = &mut *self.state();
+        let state = &mut *locked(&self.state);
         let file = match &mut state.file {
             Some(file) => file,
             unopened if state.end > 0 => unopened.insert(File::options().write(true).open(&self.path)?),
@@ -89,7 +86,7 @@ impl Journal for TileFile {
     }
 
     fn recall(&self, tile: Rect) -> Option<TileImage> {
-        let start = *self.state().earlier.get(&self.place(tile))?;
+        let start = *locked(&self.state).earlier.get(&self.place(tile))?;
         let mut file = open_regular(&self.path).ok()?;
         file.seek(SeekFrom::Start(start)).ok()?;
         read_record(&mut file, self.key).filter(|(place, _)| *place == self.place(tile)).map(|(_, image)| image)

@@ -42,6 +42,7 @@ impl Cost {
 }
 
 /// Decides from the measured costs how many evaluators and renderers a job runs.
+#[derive(Default)]
 pub struct Concurrency {
     threads: usize,
     frames_left: usize,
@@ -60,17 +61,7 @@ impl Concurrency {
         // The evaluator's limit is on the growth of the whole process, so further frames get only half of it.
         let spare_bytes =
             (BYTES_A_THREAD * threads as u64).min(MAX_BYTES).min(limit_in_megabytes.saturating_mul(1 << 20) / 2);
-        let cost = Cost::default();
-        Self {
-            threads,
-            frames_left: frames,
-            spare_bytes,
-            scene_bytes: None,
-            room: None,
-            evaluating: cost,
-            tracing: cost,
-            encoding: 0.0,
-        }
+        Self { threads, frames_left: frames, spare_bytes, ..Self::default() }
     }
 
     pub fn note_evaluating(&mut self, took: Duration, bytes_in_use: impl FnOnce() -> Option<u64>) {

@@ -5,12 +5,12 @@
 
 use super::Source;
 use crate::disk::{Stamp, intact_stamp};
-use crate::{Error, Job, Result, refuse};
+use crate::{Error, Job, Result, locked, refuse};
 use kinora_lang::{Evaluator, Message, Setup, resolved};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub struct InputGuard {
     /// The resolved paths of the files that would be replaced, each with the last frame that must not read it.
@@ -97,7 +97,7 @@ impl Source {
         let opened = Arc::new(Mutex::new(Vec::<PathBuf>::new()));
         let (list, outer) = (opened.clone(), self.setup.sink.clone());
         let sink = Arc::new(move |message: Message| match message {
-            Message::Opening(path) => list.lock().unwrap_or_else(PoisonError::into_inner).push(path.into()),
+            Message::Opening(path) => locked(&list).push(path.into()),
             Message::Progress(_) => outer(message),
             Message::Debug(_) | Message::Warning(_) => {}
         });
@@ -106,7 +106,7 @@ impl Source {
         for clock in job.timeline.frames().flat_map(|number| job.timeline.clocks(number)) {
             self.setup.cancel.check()?;
             let (number, frame) = (clock.frame_number as u32, evaluator.evaluate(&clock));
-            let mut inputs = std::mem::take(&mut *opened.lock().unwrap_or_else(PoisonError::into_inner));
+            let mut inputs = std::mem::take(&mut *locked(&opened));
             // A frame that fails has no list of what it read, so all that it looked for counts.
             if let Ok(frame) = &frame {
                 inputs = frame.files_read.iter().filter_map(|file| file.path.clone()).collect();

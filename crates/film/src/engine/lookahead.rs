@@ -5,12 +5,12 @@
 
 use super::Source;
 use super::messages::OwnedMessage;
-use crate::Result;
+use crate::{Result, locked};
 use kinora_base::{Cancel, Content};
 use kinora_lang::{Clock, Evaluator, Frame, Message, Setup};
 use rayon::prelude::*;
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 #[derive(Default)]
@@ -34,7 +34,7 @@ impl Worker {
         let sink = Arc::new(move |message: Message| match message {
             Message::Opening(path) if pending_writes.expects(path) => to_set.set(),
             Message::Progress(_) if cancel.is_set() => to_set.set(),
-            _ => buffer.lock().unwrap_or_else(PoisonError::into_inner).extend(OwnedMessage::of(message)),
+            _ => locked(&buffer).extend(OwnedMessage::of(message)),
         });
         let setup = Setup { dry_run: true, cancel: stop.clone(), sink, ..source.setup.clone() };
         Self { evaluator: Evaluator::new(&source.path, setup), messages }
@@ -47,7 +47,7 @@ impl Worker {
         };
         // The scene's parts remember their digests, which saves the evaluating loop from working them out.
         frame.scene.digest();
-        Some((frame, std::mem::take(&mut self.messages.lock().unwrap_or_else(PoisonError::into_inner))))
+        Some((frame, std::mem::take(&mut locked(&self.messages))))
     }
 }
 

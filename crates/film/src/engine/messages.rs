@@ -1,7 +1,8 @@
 //! Holds back what an evaluation says, until it is known that the evaluation counts.
 
+use crate::locked;
 use kinora_lang::{Diagnostic, Message};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 /// A message that outlives its evaluation.
 pub enum OwnedMessage {
@@ -45,11 +46,11 @@ pub struct MessageFilter(Mutex<Mode>);
 impl MessageFilter {
     /// Returns the messages that were buffered.
     pub fn set(&self, mode: Mode) -> Vec<OwnedMessage> {
-        if let Mode::Buffer(buffered) = std::mem::replace(&mut *self.mode(), mode) { buffered } else { Vec::new() }
+        if let Mode::Buffer(buffered) = std::mem::replace(&mut *locked(&self.0), mode) { buffered } else { Vec::new() }
     }
 
     pub fn send(&self, message: Message, sink: impl Fn(Message)) {
-        let mut mode = self.mode();
+        let mut mode = locked(&self.0);
         match (&mut *mode, message) {
             (Mode::Mute, Message::Debug(_)) => {}
             (Mode::Buffer(buffered), Message::Debug(_) | Message::Warning(_)) => {
@@ -65,9 +66,5 @@ impl MessageFilter {
                 sink(message);
             }
         }
-    }
-
-    fn mode(&self) -> MutexGuard<'_, Mode> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -16,7 +16,8 @@ mod write;
 use crate::disk::write_whole;
 use crate::still::{Quantiser, Rendered};
 use crate::{
-    Encoder, Error, Event, Format, Job, Result, Soundtrack, Summary, Timeline, Timing, check_picture_size, is_same_file,
+    Encoder, Error, Format, Job, Observer, Result, Soundtrack, Summary, Timeline, Timing, check_picture_size,
+    is_same_file, locked,
 };
 use evaluate::Evaluation;
 use kinora_base::Digest;
@@ -29,7 +30,7 @@ use pipeline::Pipeline;
 use replay::Replay;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub(crate) use composite::{Composite, SideKeys};
 pub(crate) use concurrency::{Concurrency, SCENE_AND_STAGE, bytes_in_use};
@@ -75,8 +76,6 @@ struct Work<T> {
     pending_write: PendingWrite,
 }
 
-type Observer<'a> = &'a (dyn Fn(Event) + Sync);
-
 /// A callback that is shown each frame's number, key and scenes, and says whether the frame goes on to be rendered.
 type Chooser<'a> = &'a (dyn Fn(u32, Digest, &Composite<Vec<Scene>>) -> Result<bool> + Sync);
 
@@ -90,12 +89,8 @@ impl Engine {
         let (sink, waiting, filter) = (setup.sink, pending_writes.clone(), messages.clone());
         // Each of several evaluators gives the same warnings.
         let warned = Mutex::new(HashSet::new());
-        let is_new = move |warning: &Diagnostic| {
-            warned
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .insert((warning.location.clone(), warning.message.clone()))
-        };
+        let is_new =
+            move |warning: &Diagnostic| locked(&warned).insert((warning.location.clone(), warning.message.clone()));
         let deliver = move |message: Message| {
             match message {
                 Message::Warning(warning) if !is_new(warning) => return,
@@ -237,7 +232,7 @@ impl Engine {
     }
 
     /// Renders a job. Frames that were finished stay on disk, whatever goes wrong later.
-    pub fn run(&mut self, job: &Job, observe: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
+    pub fn run(&mut self, job: &Job, observe: Observer) -> Result<Summary> {
         kinora_scene::enter_pool!(self.run(job, observe));
         let summary = self.run_chosen(job, Destinations::open, observe, &|_, _, _| Ok(true))?;
         if self.source.replay.has_delivered_stale && !job.output.is_stream() {
@@ -256,7 +251,7 @@ impl Engine {
     }
 
     /// Renders the next frames of a job that was given to [`Self::begin`]. Other programs may change files in between.
-    pub fn run_part(&mut self, part: &Job, observe: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
+    pub fn run_part(&mut self, part: &Job, observe: Observer) -> Result<Summary> {
         kinora_scene::enter_pool!(self.run_part(part, observe));
         self.source.evaluator.follow_edits();
         let guard = InputGuard::new(part, &self.source)?;

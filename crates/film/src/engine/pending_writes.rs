@@ -1,8 +1,8 @@
 //! Lets a frame read the picture of an earlier one, although that may still be in the pipeline.
 
-use crate::Names;
+use crate::{Names, locked};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 /// Runs the pool's other tasks until `is_done`, since this may be the only thread. Rayon cannot wake a thread both for
@@ -48,38 +48,34 @@ pub struct PendingWrite(Arc<PendingWrites>);
 impl PendingWrites {
     /// Sets the names of the job's pictures.
     pub fn expect(&self, outputs: Vec<Names>) {
-        self.state().outputs = outputs;
+        locked(&self.state).outputs = outputs;
     }
 
     pub fn expects(&self, path: &Path) -> bool {
-        self.state().expects(path)
+        locked(&self.state).expects(path)
     }
 
     pub fn add(self: &Arc<Self>) -> PendingWrite {
-        self.state().unwritten += 1;
+        locked(&self.state).unwritten += 1;
         PendingWrite(self.clone())
     }
 
     /// Waits until all earlier frames are written, if the path looks like one of the job's pictures.
     pub fn wait_for(&self, path: &Path) {
         if self.expects(path) {
-            self.state().asked.push(path.into());
-            help_until(|| self.state().unwritten == 0);
+            locked(&self.state).asked.push(path.into());
+            help_until(|| locked(&self.state).unwritten == 0);
         }
     }
 
     /// The pictures of the job that the scene has looked for since the last call.
     pub fn take_asked(&self) -> Vec<PathBuf> {
-        std::mem::take(&mut self.state().asked)
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        std::mem::take(&mut locked(&self.state).asked)
     }
 }
 
 impl Drop for PendingWrite {
     fn drop(&mut self) {
-        self.0.state().unwritten -= 1;
+        locked(&self.0.state).unwritten -= 1;
     }
 }

@@ -1,7 +1,7 @@
 //! Frames as pictures in memory.
 
 use super::{Composite, Destinations, Engine, InputGuard, render_mean};
-use crate::{Error, Event, Job, Output, Result, Target, Timeline};
+use crate::{Error, Event, Job, Observer, Output, Result, Target, Timeline};
 use kinora_lang::Clock;
 use kinora_render::{Caps, Picture, Watch};
 use kinora_scene::{Scene, enter_pool};
@@ -25,7 +25,7 @@ impl Engine {
 
     /// Returns the picture that [`Self::run`] would write for a frame of the job, whose output is ignored. Ask for the
     /// job's frames in order, from its first.
-    pub fn job_picture(&mut self, job: &Job, number: u32, observe: &(dyn Fn(Event) + Sync)) -> Result<Picture> {
+    pub fn job_picture(&mut self, job: &Job, number: u32, observe: Observer) -> Result<Picture> {
         enter_pool!(self.job_picture(job, number, observe));
         if job.frames.first() == Some(&number) {
             self.prepare(job);

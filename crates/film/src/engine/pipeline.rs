@@ -6,14 +6,14 @@ use super::pending_writes::help_until;
 use super::write::{Encoders, Files, Writer};
 use super::{Observer, Tracer, Work};
 use crate::still::Rendered;
-use crate::{Error, Event, Job, Result};
+use crate::{Error, Event, Job, Result, locked};
 use kinora_base::Digest;
 use kinora_lang::Setup;
 use kinora_render::{Caps, Journal, Options, Renderer, Watch};
 use kinora_scene::Scene;
 use rayon::Scope;
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 /// Traces, encodes and writes the frames that are submitted to it.
@@ -31,6 +31,7 @@ pub struct Pipeline<'a> {
 }
 
 /// The queues between the stages. A frame is known by its place in the order of submission.
+#[derive(Default)]
 struct State<'a> {
     concurrency: Concurrency,
     to_trace: VecDeque<(usize, Work<Composite<Vec<Scene>>>)>,
@@ -61,7 +62,7 @@ struct PanicGuard<'a, 'b>(&'b Pipeline<'a>);
 impl Drop for PanicGuard<'_, '_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            self.0.state().fail(Error::Cancelled);
+            locked(&self.0.state).fail(Error::Cancelled);
         }
     }
 }
@@ -73,19 +74,8 @@ impl<'a> Pipeline<'a> {
         writer: Writer<'a>,
         observe: Observer<'a>,
     ) -> Self {
-        let state = State {
-            concurrency: Concurrency::new(rayon::current_num_threads(), job.frames.len(), setup.limits.memory),
-            to_trace: VecDeque::new(),
-            to_write: BTreeMap::new(),
-            idle_tracers: vec![renderer.into()],
-            idle_encoders: Vec::new(),
-            submitted: 0,
-            being_traced: 0,
-            written: 0,
-            is_writing: false,
-            caps_told: Caps::default(),
-            failure: None,
-        };
+        let concurrency = Concurrency::new(rayon::current_num_threads(), job.frames.len(), setup.limits.memory);
+        let state = State { concurrency, idle_tracers: vec![renderer.into()], ..State::default() };
         let (cancel, encoders) = (setup.cancel.clone(), writer.encoders());
         Self {
             job,
@@ -99,26 +89,22 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, State<'a>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn with_concurrency<T>(&self, visit: impl FnOnce(&mut Concurrency) -> T) -> T {
-        visit(&mut self.state().concurrency)
+        visit(&mut locked(&self.state).concurrency)
     }
 
     /// Works on earlier frames until there is room for another. Returns false if the job has failed.
     pub fn make_room(&self) -> bool {
         help_until(|| {
-            let State { concurrency, to_trace, submitted, written, failure, .. } = &*self.state();
+            let State { concurrency, to_trace, submitted, written, failure, .. } = &*locked(&self.state);
             let has_room = to_trace.len() < concurrency.renderers().max(concurrency.evaluators());
             failure.is_some() || (has_room && submitted - written < concurrency.frames_under_way())
         });
-        self.state().failure.is_none()
+        locked(&self.state).failure.is_none()
     }
 
     pub(super) fn submit<'s>(&'s self, scope: &Scope<'s>, work: Work<Composite<Vec<Scene>>>) {
-        let mut state = self.state();
+        let mut state = locked(&self.state);
         if state.failure.is_none() {
             let place = state.submitted;
             state.submitted += 1;
@@ -147,7 +133,7 @@ impl<'a> Pipeline<'a> {
     fn process<'s>(&'s self, scope: &Scope<'s>, mut tracer: Tracer, place: usize, work: Work<Composite<Vec<Scene>>>) {
         let (_panic_guard, Work { number, key, payload, pending_write }) = (PanicGuard(self), work);
         let traced = payload.map(|composite| self.trace(&mut tracer, number, composite)).transpose();
-        let mut state = self.state();
+        let mut state = locked(&self.state);
         state.being_traced -= 1;
         state.idle_tracers.push(tracer);
         self.start_tracing(scope, &mut state);
@@ -195,16 +181,16 @@ impl<'a> Pipeline<'a> {
             concurrency.note_tracing(effort);
             concurrency.note_frame(bytes_in_use);
         });
-        let caps = self.state().caps_told.learn(effort.caps);
+        let caps = locked(&self.state).caps_told.learn(effort.caps);
         caps.for_each(|cap| (self.observe)(Event::Capped(cap)));
         Ok(rendered)
     }
 
     fn encode(&self, number: u32, key: Digest, composite: Composite<Rendered>) -> Result<Files> {
-        let idle = self.state().idle_encoders.pop();
+        let idle = locked(&self.state).idle_encoders.pop();
         let (mut encoders, started) = (idle.unwrap_or_else(|| self.encoders.another()), Instant::now());
         let files = encoders.encode_composite(number, key, composite, [self.options.width, self.options.height]);
-        let mut state = self.state();
+        let mut state = locked(&self.state);
         state.concurrency.note_encoding(started.elapsed());
         state.idle_encoders.push(encoders);
         files
@@ -212,7 +198,7 @@ impl<'a> Pipeline<'a> {
 
     /// Writes all the frames whose turn has come, unless another task is doing so.
     fn write_in_order(&self, place: usize, work: Result<Work<Files>>) {
-        let mut state = self.state();
+        let mut state = locked(&self.state);
         if state.failure.is_none() {
             state.to_write.insert(place, work);
         }
@@ -221,9 +207,9 @@ impl<'a> Pipeline<'a> {
         {
             state.is_writing = true;
             drop(state);
-            let put = |work| self.writer.lock().unwrap_or_else(PoisonError::into_inner).put(work, self.observe);
+            let put = |work| locked(&self.writer).put(work, self.observe);
             let result = work.and_then(put);
-            state = self.state();
+            state = locked(&self.state);
             (state.is_writing, state.written) = (false, next + 1);
             if let Err(error) = result {
                 state.fail(error);

@@ -3,7 +3,7 @@
 use super::parts::Parts;
 use super::{JobFolder, Plan, WorkUnit, strip};
 use crate::engine::{Composite, Destinations, Encoders, SideKeys, Writer};
-use crate::{Encoder, Engine, Error, Event, Freshness, Job, Result, refuse, units};
+use crate::{Encoder, Engine, Error, Freshness, Job, Observer, Result, refuse, units};
 use kinora_base::Cancel;
 use kinora_render::Options;
 
@@ -15,7 +15,7 @@ pub fn gather(
     plan: &Plan,
     job_folder: &JobFolder,
     cancel: &Cancel,
-    observe: &(dyn Fn(Event) + Sync),
+    observe: Observer,
 ) -> Result<()> {
     kinora_scene::enter_pool!(gather(job, engine, plan, job_folder, cancel, observe));
     let options = &engine.options;

@@ -16,7 +16,7 @@ pub use gather::gather;
 pub use pack::FolderSummary;
 pub use plan::{Invocation, Plan, WorkUnit, Workload};
 
-use crate::disk::{CacheFolder, folder_of, lock, write_unlinked};
+use crate::disk::{CacheFolder, entries, folder_of, lock, write_unlinked};
 use crate::{Error, Result, refuse};
 use std::fs::{self, File};
 use std::io;
@@ -134,8 +134,4 @@ impl JobFolder {
 /// Removes every symbolic link at or below `path`, since a folder that came from a stranger could send writes elsewhere.
 fn remove_links(path: &Path) -> io::Result<()> {
     if path.is_symlink() { fs::remove_file(path) } else { entries(path).try_for_each(|entry| remove_links(&entry)) }
-}
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }

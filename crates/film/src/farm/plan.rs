@@ -4,7 +4,7 @@ use super::parts::Parts;
 use super::{FolderSummary, JobFolder, balance, strip};
 use crate::disk::folder_of;
 use crate::engine::{BUILD_ID, Composite, Destinations, InputGuard, SideKeys, Writer};
-use crate::{Engine, Error, Event, Freshness, Job, Output, Result, Soundtrack, refuse};
+use crate::{Engine, Error, Event, Freshness, Job, Observer, Output, Result, Soundtrack, locked, refuse};
 use kinora_base::Digest;
 use kinora_render::TILE;
 use serde_json::{Value, from_value, json};
@@ -80,12 +80,7 @@ impl Workload {
 
 impl Engine {
     /// Finds what is missing and what it will cost. Give the engine a [`dry_run`](kinora_lang::Setup::dry_run).
-    pub fn workload(
-        &mut self,
-        job: &Job,
-        job_folder: &JobFolder,
-        observe: &(dyn Fn(Event) + Sync),
-    ) -> Result<Workload> {
+    pub fn workload(&mut self, job: &Job, job_folder: &JobFolder, observe: Observer) -> Result<Workload> {
         kinora_scene::enter_pool!(self.workload(job, job_folder, observe));
         // The pack needs the sounds of every shot, since the movie is made from it.
         self.source.soundtrack(job, &InputGuard::new(job, &self.source)?)?;
@@ -140,18 +135,14 @@ impl Engine {
     }
 
     /// Evaluates the job, and returns its frames with their keys, and the keys of the sides of those that are mixed.
-    pub(super) fn keys(
-        &mut self,
-        job: &Job,
-        observe: &(dyn Fn(Event) + Sync),
-    ) -> Result<(Vec<WorkUnit>, BTreeMap<u32, SideKeys>)> {
+    pub(super) fn keys(&mut self, job: &Job, observe: Observer) -> Result<(Vec<WorkUnit>, BTreeMap<u32, SideKeys>)> {
         let found = Mutex::new((Vec::new(), BTreeMap::new()));
         self.run_chosen(
             &Job { stops_at_edit: true, ..as_shard(job) },
             |_| Ok(Destinations::default()),
             observe,
             &|number, key, composite| {
-                let (frames, sides) = &mut *found.lock().unwrap_or_else(PoisonError::into_inner);
+                let (frames, sides) = &mut *locked(&found);
                 frames.push(WorkUnit { number, key });
                 if composite.blend.is_some() {
                     sides.insert(number, composite.side_keys());

@@ -21,19 +21,18 @@ fn checksum(key: Digest, body: &[u8]) -> String {
     (key, Digest::of_bytes(body)).digest().to_string()
 }
 
+/// The working spaces, in the order of their numbers in a band's file.
+fn gammas(power: f32) -> [Option<Gamma>; 6] {
+    [None, Some(Gamma::Linear), Some(Gamma::Srgb), Some(Gamma::Power(power)), Some(Gamma::Bt709), Some(Gamma::Bt2020)]
+}
+
 /// Makes a band's file. It holds little-endian words: the width, the height, the kind of gamma and its power, the
 /// pixels and any depths. A checksum follows them.
 pub fn encode(band: &WorkUnit, picture: &Picture) -> Vec<u8> {
     let (width, height) = (picture.width, TILE.min(picture.height - band.number));
     let span = band.number as usize * width as usize..(band.number + height) as usize * width as usize;
-    let gamma = match picture.gamma {
-        None => [0, 0],
-        Some(Gamma::Linear) => [1, 0],
-        Some(Gamma::Srgb) => [2, 0],
-        Some(Gamma::Power(power)) => [3, power.to_bits()],
-        Some(Gamma::Bt709) => [4, 0],
-        Some(Gamma::Bt2020) => [5, 0],
-    };
+    let power = if let Some(Gamma::Power(power)) = picture.gamma { power } else { 0.0 };
+    let gamma = [gammas(power).iter().position(|&it| it == picture.gamma).unwrap_or(0) as u32, power.to_bits()];
     let depths = picture.depth.iter().flat_map(|depth| &depth[span.clone()]);
     let values = picture.pixels[span.clone()].as_flattened().iter().chain(depths).map(|value| value.to_bits());
     let mut file: Vec<u8> = [width, height].into_iter().chain(gamma).chain(values).flat_map(u32::to_le_bytes).collect();
@@ -46,20 +45,12 @@ pub fn decode(key: Digest, file: &[u8]) -> Option<Picture> {
     let (body, _) = file.split_last_chunk::<32>().filter(|(body, sum)| checksum(key, body).as_bytes() == *sum)?;
     let words: Vec<u32> = body.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
     let (&[width, height, kind, power], values) = words.split_first_chunk()?;
-    let gammas = [
-        None,
-        Some(Gamma::Linear),
-        Some(Gamma::Srgb),
-        Some(Gamma::Power(f32::from_bits(power))),
-        Some(Gamma::Bt709),
-        Some(Gamma::Bt2020),
-    ];
     let (pixels, depths) = values.split_at_checked(width as usize * height as usize * 4)?;
     Some(Picture {
         width,
         height,
         pixels: pixels.as_chunks().0.iter().map(|pixel: &[u32; 4]| pixel.map(f32::from_bits)).collect(),
-        gamma: *gammas.get(kind as usize)?,
+        gamma: *gammas(f32::from_bits(power)).get(kind as usize)?,
         depth: (!depths.is_empty()).then(|| depths.iter().copied().map(f32::from_bits).collect()),
     })
 }

@@ -4,7 +4,7 @@ use super::plan::as_shard;
 use super::{JobFolder, Plan, WorkUnit, strip};
 use crate::disk::OutputLock;
 use crate::engine::{Destinations, render_mean};
-use crate::{Engine, Error, Event, Job, Result, Summary, refuse};
+use crate::{Engine, Error, Event, Job, Observer, Result, Summary, refuse};
 use kinora_base::Digest;
 use kinora_render::{Options, Rect, TILE, Watch};
 use std::fs;
@@ -19,7 +19,7 @@ impl Engine {
         plan: &Plan,
         job_folder: &JobFolder,
         chunk: usize,
-        observe: &(dyn Fn(Event) + Sync),
+        observe: Observer,
     ) -> Result<Summary> {
         kinora_scene::enter_pool!(self.work(job, plan, job_folder, chunk, observe));
         let Some(units) = plan.chunks.get(chunk) else {
@@ -45,7 +45,7 @@ impl Engine {
         plan: &Plan,
         bands: &[WorkUnit],
         folder: &Path,
-        observe: &(dyn Fn(Event) + Sync),
+        observe: Observer,
     ) -> Result<Summary> {
         let moments = OnceLock::new();
         self.run_chosen(job, |_| Ok(Destinations::default()), observe, &|number, key, composite| {

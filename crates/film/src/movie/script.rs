@@ -39,6 +39,7 @@ pub fn conversion_script(
         observe(Event::BackedUp(path, &kinora_lang::back_up(path).map_err(Error::writing(path))?));
     }
     combined.build(|file| file.write_all(&text))?;
+    #[cfg(unix)]
     make_executable(combined.output_lock.scratch()).map_err(Error::writing(path))?;
     combined.publish(key)
 }
@@ -55,10 +56,5 @@ fn make_executable(path: &Path) -> std::io::Result<()> {
     let mode = path.metadata()?.permissions().mode();
     // Some file systems have no permissions, and `sh` runs it all the same.
     let _ = std::fs::set_permissions(path, PermissionsExt::from_mode(mode | (mode & 0o444) >> 2));
-    Ok(())
-}
-
-#[cfg(not(unix))]
-fn make_executable(_: &Path) -> std::io::Result<()> {
     Ok(())
 }

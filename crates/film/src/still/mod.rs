@@ -41,16 +41,9 @@ pub enum ImageKind {
 impl ImageKind {
     /// The kind that a file's extension names, in any case.
     pub fn from_extension(extension: &str) -> Option<Self> {
-        Some(match extension.to_ascii_lowercase().as_str() {
-            "png" => Self::Png,
-            "ppm" => Self::Ppm,
-            "jpg" | "jpeg" => Self::Jpeg,
-            "tga" => Self::Tga,
-            "bmp" => Self::Bmp,
-            "exr" => Self::Exr,
-            "hdr" => Self::Hdr,
-            _ => return None,
-        })
+        let extension = extension.to_ascii_lowercase().replace("jpeg", "jpg");
+        let kinds = [Self::Png, Self::Ppm, Self::Jpeg, Self::Tga, Self::Bmp, Self::Exr, Self::Hdr];
+        kinds.into_iter().find(|kind| kind.extension() == extension)
     }
 
     /// The kind that a path's extension names, in any case.

@@ -2,10 +2,10 @@
 
 use super::arguments::Check;
 use super::console::{Console, Stream, plain_diagnostic, print};
-use kinora_film::{Engine, Error, Event, Marker, Result, Sound, Soundtrack, units};
+use kinora_film::{Engine, Error, Event, Marker, Result, Sound, Soundtrack, locked, units};
 use kinora_lang::{Diagnostic, Location, Message, Severity};
 use serde_json::{Value, json};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 #[derive(Default)]
 struct Findings {
@@ -18,15 +18,11 @@ struct Findings {
     soundtrack: Option<Soundtrack>,
 }
 
-fn lock(findings: &Mutex<Findings>) -> MutexGuard<'_, Findings> {
-    findings.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 pub fn run(arguments: &Check, console: &Arc<Console>) -> Result<()> {
     let findings = Arc::new(Mutex::new(Findings::default()));
     let result = evaluate(arguments, console, &findings);
     console.end_progress();
-    let Findings { mut diagnostics, debug, frames, objects, soundtrack, .. } = std::mem::take(&mut *lock(&findings));
+    let Findings { mut diagnostics, debug, frames, objects, soundtrack, .. } = std::mem::take(&mut *locked(&findings));
     let (sounds, markers) = soundtrack.map(|all| (Vec::from_iter(all.sounds()), all.markers())).unwrap_or_default();
     if arguments.json {
         diagnostics.extend(result.as_ref().err().map(|error| match error {
@@ -63,12 +59,12 @@ fn evaluate(arguments: &Check, console: &Arc<Console>, findings: &Arc<Mutex<Find
     let (mut setup, as_json) = (arguments.scene.setup(console)?, arguments.json);
     let (sink_console, sink_findings) = (console.clone(), findings.clone());
     setup.sink = Arc::new(move |message| match message {
-        Message::Debug(_) if lock(&sink_findings).drops_debug => {}
-        Message::Debug(text) if as_json => lock(&sink_findings).debug += text,
+        Message::Debug(_) if locked(&sink_findings).drops_debug => {}
+        Message::Debug(text) if as_json => locked(&sink_findings).debug += text,
         // The verdict matters even if nobody reads this any more.
         Message::Debug(text) => drop(print(text)),
         Message::Warning(warning) => {
-            lock(&sink_findings).diagnostics.push(warning.clone());
+            locked(&sink_findings).diagnostics.push(warning.clone());
             if !as_json {
                 sink_console.report(warning);
             }
@@ -78,20 +74,20 @@ fn evaluate(arguments: &Check, console: &Arc<Console>, findings: &Arc<Mutex<Find
     setup.dry_run = true;
     let engine = super::leak(Engine::new(&arguments.scene.scene, setup, arguments.scene.plain_options())?);
     let job = arguments.scene.job(&arguments.selection, engine)?;
-    lock(findings).frames = job.frames.len();
+    locked(findings).frames = job.frames.len();
     console.begin_progress(job.frames.len());
     let mut soundtrack = Soundtrack::new(&job.timeline);
     engine.try_each_frame(&job, |number, frame, _| {
         let objects =
             frame.scene.objects.iter().flat_map(|run| run.iter()).map(|object| u64::from(object.count())).sum();
-        let mut findings = lock(findings);
+        let mut findings = locked(findings);
         findings.objects = findings.objects.max(objects);
         findings.drops_debug = arguments.selection.frames.is_none();
         console.observe(Event::Traced(1.0));
         console.observe(Event::Finished { number, reused: false });
         soundtrack.add_frame(number, frame)
     })?;
-    lock(findings).soundtrack = Some(soundtrack);
+    locked(findings).soundtrack = Some(soundtrack);
     Ok(())
 }
 

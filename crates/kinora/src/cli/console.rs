@@ -2,10 +2,10 @@
 
 use super::text_file::TextFile;
 use indicatif::{ProgressBar, ProgressStyle};
-use kinora_film::{Error, Event, Freshness, Summary, units};
+use kinora_film::{Error, Event, Freshness, Summary, locked, units};
 use kinora_lang::{Diagnostic, Message, Severity, Style};
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// POV-Ray's classes of text, each of which can be silenced or copied to a file.
@@ -106,7 +106,7 @@ impl Console {
         match message {
             Message::Debug(text) => self.write(Stream::Debug, |_| text.into()),
             Message::Warning(diagnostic) => self.report(diagnostic),
-            Message::Progress(place) => self.show(&mut self.progress(), 1.0, |_| format!("evaluating {place}")),
+            Message::Progress(place) => self.show(&mut locked(&self.progress), 1.0, |_| format!("evaluating {place}")),
             Message::Opening(_) => {}
         }
     }
@@ -119,7 +119,7 @@ impl Console {
 
     pub fn begin_progress(&self, frames: usize) {
         self.end_progress();
-        *self.progress() = Progress::new(frames);
+        *locked(&self.progress) = Progress::new(frames);
     }
 
     pub fn observe(&self, event: Event) {
@@ -127,7 +127,7 @@ impl Console {
         if let Some(warning) = event.warning() {
             return self.warn(warning);
         }
-        let mut progress = self.progress();
+        let mut progress = locked(&self.progress);
         match event {
             Event::Traced(share) => progress.traced += share,
             Event::Finished { reused, .. } => {
@@ -161,7 +161,7 @@ impl Console {
     }
 
     pub fn end_progress(&self) {
-        if let Some(bar) = self.progress().bar.take() {
+        if let Some(bar) = locked(&self.progress).bar.take() {
             bar.finish_and_clear();
         }
     }
@@ -169,7 +169,7 @@ impl Console {
     /// Says what a job did. `destination` is where it put it.
     pub fn sum_up(&self, summary: Summary, destination: &str) {
         self.end_progress();
-        let time = units::seconds(self.progress().began.elapsed().as_secs_f64());
+        let time = units::seconds(locked(&self.progress).began.elapsed().as_secs_f64());
         let reused = if summary.reused > 0 { format!(", {} reused", summary.reused) } else { String::new() };
         let rendered = units::count(summary.rendered, "frame");
         self.say(Stream::Statistic, &format!("{destination}: {rendered} rendered{reused} in {time}"));
@@ -204,7 +204,7 @@ impl Console {
             self.note_writing(file, file.write(&text(Style::Plain)));
         }
         if !self.silenced.contains(&stream) {
-            match &self.progress().bar {
+            match &locked(&self.progress).bar {
                 Some(bar) => bar.suspend(|| self.print(&text(self.style))),
                 None => self.print(&text(self.style)),
             }
@@ -215,10 +215,6 @@ impl Console {
     fn print(&self, text: &str) {
         let is_refused = |character: char| self.style == Style::Ascii && !character.is_ascii();
         let _ = io::stderr().write_all(text.replace(is_refused, "?").as_bytes());
-    }
-
-    fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

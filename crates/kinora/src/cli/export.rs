@@ -3,12 +3,13 @@
 use super::arguments::{Export, ExportKind};
 use super::console::{Console, Stream};
 use kinora_film::{Event, Result, refuse, units};
+use kinora_lang::has_extension;
 use std::path::Path;
 use std::sync::Arc;
 
 pub fn run(arguments: &Export, console: &Arc<Console>) -> Result<()> {
     let Export { scene, sampling, to, output, at } = arguments;
-    let ends_in = |wanted| output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+    let ends_in = |wanted| has_extension(output, &[wanted]);
     let by_name = [("svg", ExportKind::Svg), ("wav", ExportKind::Wav)].into_iter().find(|(ending, _)| ends_in(*ending));
     let to = to.or(by_name.map(|(_, kind)| kind)).unwrap_or(ExportKind::Pov);
     // An export of one file takes the scene's name if it is given a folder.

@@ -32,7 +32,7 @@ use arguments::{Check, Command, Edit, Estimate, Export, Program, Render, Task};
 use clap::{CommandFactory, Parser};
 use console::{Console, Stream};
 use kinora_film::{Error, Result, clear_cache};
-use kinora_lang::Style;
+use kinora_lang::{Style, has_extension};
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -72,7 +72,7 @@ pub fn run(launch: Launch) -> std::io::Result<i32> {
         [scene] if scene.as_encoded_bytes().contains(&b'.') => {
             return Ok(editor::run(&Edit { scene: Some(scene.into()), ..Edit::default() }));
         }
-        [scene, ..] if Path::new(scene).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pov")) => {
+        [scene, ..] if has_extension(scene, &["pov"]) => {
             let advice = format!("as in `kinora render {0} ...` or `kinora edit {0} ...`", scene.display());
             console.fail(&Error::Refused(format!("options need a command before the scene\n{advice}")));
             return Ok(USAGE_ERROR);

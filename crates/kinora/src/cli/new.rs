@@ -2,6 +2,7 @@
 
 use super::console::{Console, Stream};
 use kinora_film::{Error, Result, refuse};
+use kinora_lang::has_extension;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{PathBuf, is_separator};
@@ -44,7 +45,7 @@ pub fn run(New { scene, template }: New, console: &Console) -> Result<()> {
     if path.file_name().is_none() || path.to_string_lossy().ends_with(is_separator) {
         path.push("scene");
     }
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pov")) {
+    if !has_extension(&path, &["pov"]) {
         path.add_extension("pov");
     }
     if let Some(folder) = path.parent() {

@@ -5,7 +5,7 @@ use super::console::plain_diagnostic;
 use super::deadline::MAY_BE_MISSED;
 use super::render::warn_of_outputs;
 use clap::Parser;
-use kinora_film::{Engine, Error, Event, Job, Result, Summary};
+use kinora_film::{Engine, Error, Job, Observer, Result, Summary};
 use kinora_lang::{Message, Setup, Severity};
 use std::ffi::OsString;
 
@@ -67,7 +67,7 @@ impl Request {
     }
 
     /// Renders the job that [`Self::start`] gave to its outputs.
-    pub fn run(&self, engine: &mut Engine, job: &Job, observe: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
+    pub fn run(&self, engine: &mut Engine, job: &Job, observe: Observer) -> Result<Summary> {
         let summary = engine.run(job, observe)?;
         warn_of_outputs(&self.0, job, summary, &warner(engine.setup()));
         Ok(summary)

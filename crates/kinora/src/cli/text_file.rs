@@ -3,11 +3,12 @@
 //! Only evaluation shows whether it is also one of the scene's inputs. So a file that already holds something stays as
 //! it is until the job has ended, and the new text waits in memory.
 
+use kinora_film::locked;
 use kinora_lang::{back_up, is_same_file, save_scene_text};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 /// Past this much waiting text, the old file is backed up and the text goes to disk.
 const MAX_WAITING_BYTES: usize = 256 << 20;
@@ -54,7 +55,7 @@ impl TextFile {
     }
 
     pub fn write(&self, more: &str) -> io::Result<()> {
-        let mut state = self.state();
+        let mut state = locked(&self.state);
         match &mut *state {
             State::Waiting { text, .. } => {
                 text.extend_from_slice(more.as_bytes());
@@ -73,29 +74,29 @@ impl TextFile {
     pub fn spare_if(&self, input: &Path) -> bool {
         let is_input = self.is_waiting() && is_same_file(input, &self.path);
         if is_input {
-            *self.state() = State::Spared;
+            *locked(&self.state) = State::Spared;
         }
         is_input
     }
 
     /// Asks for a backup of a file that could be an input.
     pub fn require_backup(&self) {
-        if let State::Waiting { needs_backup, .. } = &mut *self.state() {
+        if let State::Waiting { needs_backup, .. } = &mut *locked(&self.state) {
             *needs_backup = true;
         }
     }
 
     pub fn is_waiting(&self) -> bool {
-        matches!(*self.state(), State::Waiting { .. })
+        matches!(*locked(&self.state), State::Waiting { .. })
     }
 
     pub fn is_spared(&self) -> bool {
-        matches!(*self.state(), State::Spared)
+        matches!(*locked(&self.state), State::Spared)
     }
 
     /// Writes any text that is waiting. Returns a warning for the user, such as where a backup is.
     pub fn finish(&self) -> io::Result<Option<String>> {
-        let state = std::mem::replace(&mut *self.state(), State::Finished);
+        let state = std::mem::replace(&mut *locked(&self.state), State::Finished);
         match (state, &self.policy) {
             (State::Waiting { text, needs_backup }, _) => self.flush(&text, needs_backup),
             // Saving the file anew records that it is not the user's, so the next run needs no backup of it.
@@ -129,9 +130,5 @@ impl TextFile {
             .open(&self.path)?
             .write_all(text)?;
         Ok(backup.map(|backup| format!("the old contents of {} are kept in {}", self.path.display(), backup.display())))
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -28,6 +28,11 @@ pub fn is_same_file(one: &Path, other: &Path) -> bool {
     FileId::of(one).is_some_and(|one| Some(one) == FileId::of(other))
 }
 
+/// Whether a file has one of these extensions, in capitals or not.
+pub fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
+    path.as_ref().extension().is_some_and(|own| extensions.iter().any(|wanted| own.eq_ignore_ascii_case(wanted)))
+}
+
 /// The metadata that differs once a file has been edited or replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FileVersion {

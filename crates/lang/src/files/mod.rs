@@ -298,10 +298,8 @@ impl Files {
         if !metadata.is_file() {
             return Err(ReadError::Io(std::io::Error::other("it is not a regular file")));
         }
-        let is_numpy =
-            |extension: &std::ffi::OsStr| ["npy", "npz"].iter().any(|own| extension.eq_ignore_ascii_case(own));
         if metadata.len() >= long::LONG_FILE
-            && path.extension().is_some_and(is_numpy)
+            && identity::has_extension(path, &["npy", "npz"])
             && let Some(version) = FileVersion::from_metadata(&metadata)
         {
             let digest = version.digest_at(path);

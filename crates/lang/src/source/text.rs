@@ -11,6 +11,7 @@ const CHECKPOINT_SPACING: usize = 16 << 10;
 /// How much of a long line is shown on each side of a place.
 const CONTEXT: usize = 200;
 
+#[derive(Default)]
 pub struct SourceText {
     path: PathBuf,
     /// A long file is left on disk, and parts are read again when a message needs them.
@@ -52,13 +53,7 @@ impl SourceText {
 
     /// Starts a text that stays on disk. Each piece of the file has to go through [`Self::unmarked`].
     pub fn on_disk(path: &Path) -> Self {
-        Self {
-            path: path.to_owned(),
-            kept: None,
-            mark: 0,
-            length: 0,
-            checkpoints: vec![Position { offset: 0, line: 1, column: 1 }],
-        }
+        Self { path: path.to_owned(), checkpoints: vec![Position { offset: 0, line: 1, column: 1 }], ..Self::default() }
     }
 
     /// Takes note of the file's next piece, and gives it back without a byte-order mark.

@@ -92,9 +92,8 @@ impl DataElements {
             return Ok(part.to_strings()?.into_iter().map(|text| Value::Text(text.into())).collect());
         }
         let value = |numbers: &[f64]| {
-            let parts = std::array::from_fn(|place| numbers.get(place).copied().unwrap_or(0.0));
             let is_finite = numbers.iter().all(|number| number.is_finite());
-            if is_finite { Numeric { parts, size: self.width }.into() } else { Value::Unset }
+            if is_finite { Numeric::new(numbers).into() } else { Value::Unset }
         };
         Ok(part.to_f64s()?.chunks(self.width).map(value).collect())
     }

@@ -4,13 +4,13 @@ use super::faults::Fault;
 use super::file::{File, is_scene};
 use super::project::Project;
 use kinora_base::Cancel;
-use kinora_film::{STACK_BYTES, Timeline, Timing};
+use kinora_film::{STACK_BYTES, Timeline, Timing, locked};
 use kinora_lang::{Clock, Diagnostic, Evaluator, Message, Setup, Severity, Summary};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 /// A frame that takes longer is given up, so that an endless loop which nobody mends does not keep a core busy.
@@ -56,10 +56,6 @@ struct Check {
     playhead: Option<(Timing, u32)>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Checker {
     /// Starts the thread, which calls `on_report` after each check that is not cancelled.
     pub fn start(on_report: impl Fn(Report) + Send + 'static) -> std::io::Result<Self> {
@@ -72,7 +68,7 @@ impl Checker {
     /// Checks a scene next: the frame at the `playhead`, or else the first frame of the film or of each shot. Whatever is
     /// running is cancelled, and waits for another turn if it is of another scene.
     pub fn submit(&self, project: Project, playhead: Option<(Timing, u32)>) {
-        let mut queue = lock(&self.0.queue);
+        let mut queue = locked(&self.0.queue);
         if let Some((check, cancel)) = queue.running.take() {
             cancel.set();
             queue.waiting.push_back(check);
@@ -84,7 +80,7 @@ impl Checker {
 
     /// Drops the checks of all scenes but those that pass a test.
     pub fn retain(&self, is_wanted: impl Fn(&File) -> bool) {
-        let mut queue = lock(&self.0.queue);
+        let mut queue = locked(&self.0.queue);
         queue.waiting.retain(|check| is_wanted(check.project.scene()));
         if let Some((_, cancel)) = queue.running.take_if(|(check, _)| !is_wanted(check.project.scene())) {
             cancel.set();
@@ -95,7 +91,7 @@ impl Checker {
 impl Drop for Checker {
     fn drop(&mut self) {
         self.retain(|_| false);
-        lock(&self.0.queue).is_closed = true;
+        locked(&self.0.queue).is_closed = true;
         self.0.wakeup.notify_one();
     }
 }
@@ -104,7 +100,8 @@ fn work(shared: &Shared, on_report: impl Fn(Report)) {
     let mut last: Option<SceneChecker> = None;
     loop {
         let is_idle = |queue: &mut Queue| queue.waiting.is_empty() && !queue.is_closed;
-        let mut queue = shared.wakeup.wait_while(lock(&shared.queue), is_idle).unwrap_or_else(PoisonError::into_inner);
+        let mut queue =
+            shared.wakeup.wait_while(locked(&shared.queue), is_idle).unwrap_or_else(PoisonError::into_inner);
         let (Some(check), cancel) = (queue.waiting.pop_front(), Cancel::default()) else { return };
         queue.running = Some((check.clone(), cancel.clone()));
         drop(queue);
@@ -120,7 +117,7 @@ fn work(shared: &Shared, on_report: impl Fn(Report)) {
             let fault = Diagnostic::warning("a fault in kinora has stopped the check of this scene");
             project.report(&[fault], Vec::new(), Vec::new())
         });
-        if lock(&shared.queue).running.take().is_some() {
+        if locked(&shared.queue).running.take().is_some() {
             on_report(report);
         }
     }
@@ -173,7 +170,7 @@ impl SceneChecker {
         let progress = Arc::new(Mutex::new(Progress::new(Cancel::default())));
         let (sink_progress, scene) = (progress.clone(), project.scene().path.clone());
         let setup = Setup {
-            sink: Arc::new(move |message| lock(&sink_progress).handle_message(message)),
+            sink: Arc::new(move |message| locked(&sink_progress).handle_message(message)),
             ..project.setup.clone()
         };
         Self { evaluator: Evaluator::new(&scene, setup), scene, folders: project.folders.clone(), progress }
@@ -188,21 +185,21 @@ impl SceneChecker {
         for (path, &index) in project.paths.iter().filter(|&(_, &index)| project.files[index].is_open) {
             unsaved.insert(path.clone(), project.files[index].tree.text().as_bytes().into());
         }
-        *lock(&self.progress) = Progress::new(cancel.clone());
+        *locked(&self.progress) = Progress::new(cancel.clone());
         self.evaluator.revise(unsaved, cancel.clone());
         let (timing, frame) = playhead.unzip();
         let timeline = self.timeline(&timing.unwrap_or_default(), &project.setup);
         let moments = timeline.as_ref().map_or(vec![(Clock::default(), None, None)], |it| moments(it, frame));
         let (mut frames, mut sources, mut is_valid) = (Vec::new(), Vec::new(), true);
         for (clock, number, shot) in moments.into_iter().take_while(|_| !cancel.is_set()) {
-            lock(&self.progress).deadline = Instant::now() + FRAME_TIME_LIMIT;
+            locked(&self.progress).deadline = Instant::now() + FRAME_TIME_LIMIT;
             let inspection = self.evaluator.inspect(&clock, !is_scene(&self.scene));
             is_valid &= inspection.errors.is_empty();
-            inspection.errors.into_iter().for_each(|error| lock(&self.progress).add(error));
+            inspection.errors.into_iter().for_each(|error| locked(&self.progress).add(error));
             frames.push(FrameValues { number, shot, values: inspection.values });
             sources.extend(inspection.sources);
         }
-        let mut progress = lock(&self.progress);
+        let mut progress = locked(&self.progress);
         // A fault in the text fails the timeline too, and has then been told already.
         match timeline.err().filter(|_| is_valid && is_scene(&self.scene)) {
             None | Some(kinora_film::Error::Cancelled) => {}

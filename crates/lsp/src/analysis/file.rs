@@ -34,7 +34,7 @@ pub struct Place {
 
 /// Whether a file is one to render, going by its name. Any other is meant to be included.
 pub(super) fn is_scene(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pov"))
+    kinora_lang::has_extension(path, &["pov"])
 }
 
 impl File {

@@ -13,6 +13,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 /// One file's text, with its tokens and their nesting. Any text has a tree.
+#[derive(Default)]
 pub struct SyntaxTree {
     text: String,
     tokens: Vec<Token>,

@@ -33,7 +33,7 @@ impl Expr {
 }
 
 /// Returns one component of a value. A float counts in each component, and a short vector ends in zeros.
-pub(super) fn component(numbers: &[f64], index: usize) -> f64 {
+pub fn component(numbers: &[f64], index: usize) -> f64 {
     if let [all] = numbers { *all } else { numbers.get(index).copied().unwrap_or(0.0) }
 }
 

@@ -11,9 +11,10 @@ use std::ops::Range;
 const MIN_SCALE: f64 = 1e-4;
 
 /// One of the three transforms that take a vector.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TransformKind {
     /// A move.
+    #[default]
     Translate,
     /// A rotation about x, then y, then z, in degrees.
     Rotate,

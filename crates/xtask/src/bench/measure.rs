@@ -1,5 +1,7 @@
 //! Timing one run of a command.
 
+use std::ffi::OsStr;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 use wait4::{ResUse, Wait4};
@@ -12,6 +14,13 @@ pub struct Usage {
     pub wall: f64,
     pub cpu: f64,
     pub megabytes: f64,
+}
+
+/// Shows the wall and CPU times, as a cell of a table.
+impl std::fmt::Display for Usage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:.2}, {:.2}", self.wall, self.cpu)
+    }
 }
 
 impl Usage {
@@ -29,6 +38,11 @@ impl Usage {
 
 pub fn measure(command: &mut Command) -> Result<Usage> {
     measure_printing(command, Stdio::null())
+}
+
+/// Measures a program that runs in a folder, with arguments that spaces separate.
+pub fn measure_in(folder: impl AsRef<Path>, program: impl AsRef<OsStr>, arguments: &str) -> Result<Usage> {
+    measure(Command::new(program).current_dir(folder).args(arguments.split(' ')))
 }
 
 pub fn measure_printing(command: &mut Command, output: impl Into<Stdio>) -> Result<Usage> {

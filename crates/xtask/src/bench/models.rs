@@ -1,9 +1,8 @@
 //! Reading large models: binary ones beside the building of their BVH, and OBJ beside assimp's reader.
 
-use super::measure::{Usage, kinora, measure};
+use super::measure::{Usage, kinora, measure_in};
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::process::Command;
 use xtask::Result;
 
 /// The best of so many runs counts.
@@ -20,7 +19,7 @@ struct Sheet {
 pub fn run(triangles: u32) -> Result<()> {
     let (kinora, folder, sheet) = (kinora()?, tempfile::tempdir()?, Sheet::new((triangles / 2).isqrt()));
     let best = |program: &std::ffi::OsStr, arguments: &str| -> Result<Usage> {
-        let once = |_| measure(Command::new(program).current_dir(folder.path()).args(arguments.split(' ')));
+        let once = |_| measure_in(&folder, program, arguments);
         let runs = (0..RUNS).map(once).collect::<Result<Vec<_>>>()?;
         Ok(runs.into_iter().min_by(|one, other| one.wall.total_cmp(&other.wall)).ok_or("no run")?)
     };
@@ -39,13 +38,9 @@ pub fn run(triangles: u32) -> Result<()> {
         let whole = best(kinora.as_os_str(), "+Isheet.pov +W1 +H1 -F -D")?;
         // `--raw` leaves out all of assimp's steps after reading.
         let peer = best("assimp".as_ref(), &format!("info sheet.{format} --raw --silent"));
-        let peer = peer
-            .map_or_else(|cause| format!("not run: {cause}"), |usage| format!("{:.2}, {:.2}", usage.wall, usage.cpu));
+        let peer = peer.map_or_else(|cause| format!("not run: {cause}"), |usage| usage.to_string());
         let (size, [wall, cpu]) = (path.metadata()?.len() / 1_000_000, [whole.wall - read.wall, whole.cpu - read.cpu]);
-        println!(
-            "| {format} | {size} | {:.2}, {:.2} | {wall:.2}, {cpu:.2} | {:.0} | {peer} |",
-            read.wall, read.cpu, whole.megabytes
-        );
+        println!("| {format} | {size} | {read} | {wall:.2}, {cpu:.2} | {:.0} | {peer} |", whole.megabytes);
         std::fs::remove_file(path)?;
     }
     Ok(())

@@ -56,14 +56,7 @@ fn table(cases: &[Case]) -> Result<()> {
         let [peer, own] = case.race(&kinora)?;
         let ratio = own.speedup_over(&peer);
         product *= ratio;
-        println!(
-            "| {} | {:.2}, {:.2} | {:.2}, {:.2} | {ratio:.1} |",
-            case.name(),
-            peer.wall,
-            peer.cpu,
-            own.wall,
-            own.cpu
-        );
+        println!("| {} | {peer} | {own} | {ratio:.1} |", case.name());
     }
     #[expect(clippy::disallowed_methods, reason = "no picture depends on it")]
     let mean = product.powf(1.0 / cases.len() as f64);

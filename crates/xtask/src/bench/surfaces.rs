@@ -21,8 +21,7 @@ pub fn run() -> Result<()> {
         (render(export.join("wavy-walls.pov"), "povray".as_ref(), &theirs)?, render(walls, &kinora, &ours)?);
     agree(&ours.join("frame.png"), &theirs.join("frame.png"), Tolerance::SAMPLED)?;
     println!("| scene | POV-Ray wall, CPU (s) | kinora wall, CPU (s) | times as fast |\n|---|---|---|---|");
-    let [theirs, ours] = [peer, own].map(|usage| format!("{:.2}, {:.2}", usage.wall, usage.cpu));
-    println!("| wavy walls | {theirs} | {ours} | {:.1} |", own.speedup_over(&peer));
+    println!("| wavy walls | {peer} | {own} | {:.1} |", own.speedup_over(&peer));
 
     println!("\n| look | CPU a frame (ms) | frames a second on 2 threads |\n|---|---|---|");
     for (number, look) in ["solid", "fibres", "points"].into_iter().enumerate() {

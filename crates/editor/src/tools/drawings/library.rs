@@ -1,6 +1,5 @@
 //! The drawings and pictures that lie beside the scene, or in the folders there.
 
-use crate::file_kinds::has_extension;
 use crate::session::Session;
 use crate::session::additions::Media;
 use eframe::egui::{Button, Color32, ColorImage, Context, ScrollArea, TextureHandle, TextureOptions, Ui};
@@ -8,6 +7,7 @@ use kinora_base::Gamma;
 use kinora_cel::raster::{Pixel, rasterise};
 use kinora_cel::{Drawing, Part, Rect, sources};
 use kinora_film::drawings::read_drawing;
+use kinora_lang::has_extension;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;

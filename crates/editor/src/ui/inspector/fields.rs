@@ -1,7 +1,6 @@
 //! The control for each kind of value, and the diamond that keys it.
 
 use super::colour;
-use crate::file_kinds::has_extension;
 use crate::session::{Change, Component, Entry, value_at, with_component};
 pub use crate::widgets::numbers::{Entered, GAP, HEIGHT, numbers};
 use crate::widgets::{controls, icons, theme};
@@ -11,6 +10,7 @@ use eframe::egui::{
     TextStyle, Ui, UiBuilder, vec2,
 };
 use kinora_base::Gamma;
+use kinora_lang::has_extension;
 use kinora_syntax::schema::Value;
 use kinora_syntax::{Field, Playhead, TransformKind, format_numbers, quote};
 use std::path::Path;
@@ -140,7 +140,7 @@ impl Control<'_> {
         let apart = ui.scope_id().with("apart");
         let is_even = is_scale && written.iter().all(|&part| part == written[0]);
         let is_joined = is_even && !ui.data(|data| data.get_temp(apart).unwrap_or(false));
-        let part = |index: usize| if let [all] = written { *all } else { written.get(index).copied().unwrap_or(0.0) };
+        let part = |index| kinora_syntax::component(written, index);
         let all = if is_joined { vec![written[0]] } else { Vec::from_iter((0..size.max(written.len())).map(part)) };
         // A drawing's angle may be written as a vector, of which only z counts.
         let shown = if size == 1 { all.len() - 1..all.len() } else { 0..size.min(all.len()) };

@@ -154,8 +154,7 @@ impl Timeline {
         let rect = Rect::from_x_y_ranges(left..=left + 130.0, over.y_range());
         let field = ui.place(rect, TextEdit::singleline(text).id(Id::unique("new name"))).accessible_name("New name");
         if std::mem::take(wants_focus) {
-            field.request_focus();
-            controls::select_text(ui, field.id, text);
+            controls::focus_and_select(&field, text);
             return None;
         }
         let (_, name, _) = self.renaming.take_if(|_| !ui.memory(|memory| memory.has_focus(field.id)))?;

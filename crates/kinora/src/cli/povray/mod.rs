@@ -122,7 +122,7 @@ fn render(arguments: &[OsString], console: &mut Arc<Console>, texts: &mut TextOu
         _ => name.clone(),
     };
     let (cancel, listener) = (cancel_on_interrupt(INTERRUPTED), console.clone());
-    let text_files = texts.files();
+    let text_files = texts.files.clone();
     let setup = Setup {
         text: found.is_none().then(|| read_input(&limits)).transpose()?,
         writable_folders: Vec::from_iter(destination.parent().map(PathBuf::from).filter(|_| chose_output(&settings))),

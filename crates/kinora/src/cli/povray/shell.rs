@@ -1,7 +1,7 @@
 //! Shell-outs: commands that run before and after the scene and its frames.
 
 use kinora_film::ini::Settings;
-use kinora_film::{Engine, Error, Event, Job, Result, Summary, Target, refuse};
+use kinora_film::{Engine, Error, Job, Observer, Result, Summary, Target, refuse};
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
@@ -23,7 +23,7 @@ enum Next {
 }
 
 impl Shell<'_> {
-    pub fn run(&self, engine: &mut Engine, observe: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
+    pub fn run(&self, engine: &mut Engine, observe: Observer) -> Result<Summary> {
         let mut summary = Summary::default();
         let mut result = self.run_scene(engine, observe, &mut summary);
         if matches!(result, Err(Error::Cancelled)) {
@@ -36,7 +36,7 @@ impl Shell<'_> {
     }
 
     /// Nothing overlaps here: a command may write what the next frame reads, or read what the last one wrote.
-    fn run_scene(&self, engine: &mut Engine, observe: &(dyn Fn(Event) + Sync), summary: &mut Summary) -> Result<()> {
+    fn run_scene(&self, engine: &mut Engine, observe: Observer, summary: &mut Summary) -> Result<()> {
         let frames = match self.call("Pre_Scene", None)? {
             Next::Proceed => &self.job.frames[..],
             Next::SkipOne => &[],

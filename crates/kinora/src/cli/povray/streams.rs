@@ -4,7 +4,7 @@ use crate::cli::console::{Console, Stream};
 use crate::cli::text_file::{Policy, TextFile};
 use kinora_film::ini::{Setting, Settings, Source};
 use kinora_film::{Engine, Error, Job, Result, is_same_file, refuse};
-use kinora_lang::{name_hazard, resolved};
+use kinora_lang::{has_extension, name_hazard, resolved};
 use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
@@ -20,7 +20,7 @@ const STREAMS: [(Stream, &str, &str); 5] = [
 /// All text files of a job.
 #[derive(Default)]
 pub struct TextOutputs {
-    files: Vec<Arc<TextFile>>,
+    pub files: Vec<Arc<TextFile>>,
     /// Whether the job got far enough to tell which files the scene reads.
     are_checked: bool,
 }
@@ -79,7 +79,7 @@ impl TextOutputs {
         check_place(setting, &path, scene, inputs)?;
         let is_default = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("povray.ini"))
             || std::env::var_os("POVINI").is_some_and(|default| resolved(default.as_ref()) == resolved(&path));
-        let is_ini = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ini"));
+        let is_ini = has_extension(&path, &["ini"]);
         if is_from_ini && (is_default || (!is_ini && name_hazard(&path).is_some())) {
             refuse!(
                 "{setting} is refused, since later runs would obey that file\nname it on the command line if you mean it"
@@ -90,10 +90,6 @@ impl TextOutputs {
         file.write(&text).map_err(Error::writing(&path))?;
         self.files.push(file.into());
         Ok(())
-    }
-
-    pub fn files(&self) -> Vec<Arc<TextFile>> {
-        self.files.clone()
     }
 
     /// One of the files that has turned out to be an input.

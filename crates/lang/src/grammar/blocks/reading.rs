@@ -9,8 +9,7 @@ use crate::vm::Vm;
 pub fn long_vector(vm: &mut Vm, numbers: &mut [f64]) -> Result<()> {
     vm.expect(Token::Less)?;
     for number in numbers {
-        *number = vm.float()?;
-        vm.comma()?;
+        *number = vm.then_comma(Vm::float)?;
     }
     vm.expect(Token::Greater)
 }

@@ -38,13 +38,9 @@ pub fn transform(vm: &mut Vm) -> Result<DAffine3> {
                     Some(movement) => product = movement.matrix * product,
                     None => break,
                 },
-                None => match named!(vm, Transform) {
-                    Some(named) => product = *named * product,
-                    None => match rigs::follow(vm)? {
-                        Some(matrix) => product = matrix * product,
-                        None => break,
-                    },
-                },
+                None if let Some(named) = named!(vm, Transform) => product = *named * product,
+                None if let Some(matrix) = rigs::follow(vm)? => product = matrix * product,
+                None => break,
             }
         }
         Ok(if inverse { product.inverse() } else { product })

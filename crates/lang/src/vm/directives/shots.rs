@@ -5,6 +5,7 @@
 use super::parenthesised;
 use crate::diagnostic::spelling::did_you_mean;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::files::identity::has_extension;
 use crate::output::recording::Extension;
 use crate::output::{Shot, Transition, TransitionKind};
 use crate::setup::ShotClock;
@@ -16,7 +17,6 @@ use crate::values::Value;
 use crate::vm::{Vm, monitor, record};
 use kinora_base::digits::brief;
 use kinora_base::{Content, Gamma};
-use std::path::Path;
 
 /// A transition may be longer than its shot by this many seconds, which comes of rounding.
 const ROUNDING: f64 = 1e-9;
@@ -120,7 +120,7 @@ fn set_clock(vm: &mut Vm) {
 /// shot and the file is an animation, it also starts with no version and no gamma, as it does alone.
 pub fn note_include(vm: &mut Vm, site: Span, name: &str, start: Span) {
     let Some(shot) = vm.frame.shots.open else { return };
-    if !Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pov")) {
+    if !has_extension(name, &["pov"]) {
         return;
     }
     vm.frame.regions.mark_impure();
