@@ -5,8 +5,8 @@
 //! drawings. Each frame then gives the outlines equally many points and moves them.
 
 mod correspondence;
+mod detours;
 mod elastic;
-mod lanes;
 mod layers;
 mod morph;
 mod paints;
@@ -164,15 +164,15 @@ impl Match {
                         }
                     }
                     let arriving = arriving.map(|arriving| Part { fill: arriving.fill, ..part.clone() });
-                    let in_lane = |part| match pair.lane {
+                    let on_detour = |part| match pair.rise {
                         0.0 => part,
-                        lane => transformed(
+                        rise => transformed(
                             part,
-                            DAffine2::from_translation(lanes::swerve(lane, ends.map(Part::bounds), t)),
+                            DAffine2::from_translation(detours::offset(rise, ends.map(Part::bounds), t)),
                         ),
                     };
                     let rank = rank(0, i) + (rank(1, j) - rank(0, i)) * t.clamp(0.0, 1.0);
-                    parts.extend([part].into_iter().chain(arriving).map(|part| (rank, piece_of, in_lane(part))));
+                    parts.extend([part].into_iter().chain(arriving).map(|part| (rank, piece_of, on_detour(part))));
                 }
                 [Some(i), _] => parts.push((rank(0, i), None, shrunk(i, drawings, &pair.plan, t))),
                 [_, Some(j)] => {

@@ -4,7 +4,7 @@ use super::layers::MatteMatches;
 use super::pairing::{OutlinePair, Pair, have_same_label, loops, pair_outlines, pair_parts};
 use super::shapes::{Layout, Shape, matching_tolerance};
 use super::solids::{MAX_PIECES, ShapePair, shape_pairs};
-use super::{Matching, carried, held_within, lanes, paths};
+use super::{Matching, carried, detours, held_within, paths};
 use crate::effects::crossings;
 use crate::outline::on_edge;
 use crate::{Drawing, Outline, Part, Rect, sides};
@@ -25,7 +25,7 @@ pub(super) struct PartPair {
     pub plan: Plan,
     pub mattes: MatteMatches,
     /// How far it rises on the way, to pass other letters, as a share of its size.
-    pub lane: f64,
+    pub rise: f64,
 }
 
 pub(super) enum Plan {
@@ -78,12 +78,12 @@ pub(super) fn plan(drawings: [&Drawing; 2], matching: &Matching, stroked: bool) 
                 }
                 _ => MatteMatches::default(),
             };
-            pairs.push(PartPair { parts, plan, mattes, lane: 0.0 });
+            pairs.push(PartPair { parts, plan, mattes, rise: 0.0 });
         }
         all_layouts.iter_mut().zip(layouts.into_iter().flatten()).for_each(|(all, own)| all.extend(own));
     }
     if matching.is_automatic() && !matching.arc {
-        lanes::assign(drawings, &mut pairs);
+        detours::assign(drawings, &mut pairs);
     }
     (pairs, all_layouts)
 }

@@ -91,7 +91,9 @@ fn equal_glyphs_travel_to_their_twins() {
     let place =
         |drawing: &Drawing, glyph| drawing.parts.iter().find(|part| part.glyph == Some(glyph)).map(|it| it.bounds());
     let [start, end, now] = [&from, &set("c - b = a"), &half].map(|drawing| place(drawing, 'a').expect("an a"));
-    assert!(now.centre().abs_diff_eq(start.centre().lerp(end.centre(), 0.25), 0.5), "{now:?}");
+    // The a changes places with the c, so it rises to pass over the letters between them.
+    assert!((start.centre().x..start.centre().lerp(end.centre(), 0.25).x).contains(&now.centre().x), "{now:?}");
+    assert!(now.centre().y > start.max.y, "{now:?}");
     assert!(now.size().abs_diff_eq(start.size(), 0.5), "{now:?}");
 }
 

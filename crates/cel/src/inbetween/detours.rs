@@ -6,10 +6,10 @@ use glam::DVec2;
 
 /// With more words and terms on the move than this, all take straight paths.
 const MAX_TERMS: usize = 256;
-/// The distance from lane to lane, in heights of the taller of two terms that meet.
-const LANE_WIDTH: f64 = 1.2;
-/// No term strays further than this many of its lanes, however many others it has to pass.
-const MAX_LANES: f64 = 2.0;
+/// How far apart two terms pass each other, in heights of the taller.
+const CLEARANCE: f64 = 1.2;
+/// No term strays further than this many clearances, however many others it has to pass.
+const MAX_CLEARANCES: f64 = 2.0;
 
 /// Twins that follow one another and travel together.
 struct Term {
@@ -34,20 +34,20 @@ impl Term {
     }
 }
 
-/// The length in which a pair's `lane` is measured, so that it still serves when the drawings are scaled.
+/// The length in which a pair's `rise` is measured, so that it still serves when the drawings are scaled.
 fn unit(boxes: [Rect; 2]) -> f64 {
     boxes[0].size().length() + boxes[1].size().length()
 }
 
 /// How far a part with these boxes is from its straight path. It leaves the line before it gets under way, since its
 /// neighbour may be met at once.
-pub(super) fn swerve(lane: f64, boxes: [Rect; 2], t: f64) -> DVec2 {
+pub(super) fn offset(rise: f64, boxes: [Rect; 2], t: f64) -> DVec2 {
     let from_middle = 2.0 * t.clamp(0.0, 1.0) - 1.0;
     let squared = from_middle * from_middle;
-    travel(boxes) * (from_middle * (1.0 - squared) / 4.0) + DVec2::Y * (lane * unit(boxes) * (1.0 - squared * squared))
+    travel(boxes) * (from_middle * (1.0 - squared) / 4.0) + DVec2::Y * (rise * unit(boxes) * (1.0 - squared * squared))
 }
 
-/// Gives lanes to the twins that would run through others. Of two, the one that gains to the right goes above.
+/// Gives detours to the twins that would run through others. Of two, the one that gains to the right goes above.
 pub(super) fn assign(drawings: [&Drawing; 2], pairs: &mut [PartPair]) {
     let boxes = |pair: &PartPair| {
         let [a, b] = [&drawings[0].parts[pair.parts[0]?], &drawings[1].parts[pair.parts[1]?]];
@@ -80,16 +80,16 @@ pub(super) fn assign(drawings: [&Drawing; 2], pairs: &mut [PartPair]) {
         }
         for (place, &own) in order.iter().enumerate() {
             let met = order[..place].iter().filter(|&&other| terms[own].meets(&terms[other]));
-            let room = |&other: &usize| rooms[other] + LANE_WIDTH * terms[own].height().max(terms[other].height());
+            let room = |&other: &usize| rooms[other] + CLEARANCE * terms[own].height().max(terms[other].height());
             rooms[own] = met.map(room).fold(0.0, f64::max);
         }
         rooms
     });
-    let furthest = MAX_LANES * LANE_WIDTH * terms.iter().map(Term::height).fold(0.0, f64::max);
+    let furthest = MAX_CLEARANCES * CLEARANCE * terms.iter().map(Term::height).fold(0.0, f64::max);
     for (term, rise) in terms.iter().zip(under.iter().zip(over).map(|(under, over)| (under - over) / 2.0)) {
         for &number in &term.pairs {
             let unit = boxes(&pairs[number]).map_or(0.0, unit);
-            pairs[number].lane = if unit > 0.0 { rise.min(furthest).max(-furthest) / unit } else { 0.0 };
+            pairs[number].rise = if unit > 0.0 { rise.min(furthest).max(-furthest) / unit } else { 0.0 };
         }
     }
 }
