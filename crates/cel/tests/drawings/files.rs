@@ -139,6 +139,27 @@ fn colours_as_figma_and_inkscape_write_them_are_read() {
 }
 
 #[test]
+fn figmas_diamond_gradient_has_no_seams() {
+    let quarters = ["1", "1 -1", "-1 1", "-1"].map(|mirror| {
+        format!(
+            "<rect width='1200' height='1200' transform='scale({mirror})' fill='url(#d)' shape-rendering='crispEdges'/>"
+        )
+    });
+    let drawing = read(&page(&format!(
+        "<g clip-path='url(#c)' data-figma-skip-parse='true'><g transform='matrix(0 .05 -.05 0 50.5 50.5)'>{}</g></g>
+        <clipPath id='c'><rect x='20' y='20' width='60' height='60'/></clipPath>
+        <linearGradient id='d' x2='500' y2='500' gradientUnits='userSpaceOnUse'>
+        <stop stop-color='red'/><stop offset='1' stop-color='blue'/></linearGradient>",
+        quarters.concat()
+    )));
+    assert_near(covered(&drawing), 600.0 * 600.0, 10.0);
+    for place in [[500, 740], [250, 490], [750, 490], [500, 240]] {
+        let [red, _, _, alpha] = pixel_at(&drawing, place);
+        assert!((red - 0.5).abs() < 0.02 && alpha > 0.999, "{place:?}: {red} {alpha}");
+    }
+}
+
+#[test]
 fn a_non_scaling_stroke_keeps_its_width() {
     let line =
         "<path d='M1 5H9' transform='scale(10 4)' stroke='red' stroke-width='2' vector-effect='non-scaling-stroke'/>";

@@ -1,4 +1,5 @@
-//! What outlines cannot hold: filters, patterns and blend modes. Such a piece of an SVG file becomes an image.
+//! What outlines cannot hold: filters, patterns, blend modes and diamond gradients. Such a piece of an SVG file becomes
+//! an image.
 
 use super::reader::{affine, place};
 use crate::sources::picture;
@@ -7,7 +8,7 @@ use glam::{DAffine2, DVec2};
 use kinora_base::Gamma;
 use resvg::tiny_skia::{Pixmap, PremultipliedColorU8, Transform};
 use usvg::filtra_types::Primitive;
-use usvg::{BlendMode, Group, ImageKind, Node, Paint, Tree};
+use usvg::{BlendMode, Group, ImageKind, Node, Paint, ShapeRendering, Tree};
 
 /// Pixels to a unit of the plane: sharp at 2160 lines, unless that would cost too much, and never a blur.
 const FINEST: f64 = 2.16;
@@ -44,8 +45,13 @@ pub(super) fn needs_pixels(node: &Node) -> bool {
         Paint::RadialGradient(disc) => disc.fr().get() > 0.0,
         _ => false,
     };
+    // Simplified SVG has crisp edges only on the quarters of a diamond gradient.
+    let is_crisp =
+        |node: &Node| matches!(node, Node::Path(path) if path.rendering_mode() == ShapeRendering::CrispEdges);
     match node {
-        Node::Group(group) => !group.filters().is_empty() || has_blending(group),
+        Node::Group(group) => {
+            !group.filters().is_empty() || has_blending(group) || group.children().iter().any(is_crisp)
+        }
         Node::Path(path) => paints(path).any(is_intricate),
         Node::Image(image) if let ImageKind::SVG(tree) = image.kind() => has_blending(tree.root()),
         Node::Image(image) => matches!(image.kind(), ImageKind::WEBP(_)),

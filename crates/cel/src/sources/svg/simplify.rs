@@ -197,7 +197,7 @@ impl<'a> Simplifier<'a, '_, '_> {
     }
 
     fn write_other_attributes(&mut self, node: Node<'a, 'a>, own: &Computed<'a>) -> Result<(), SourceError> {
-        /// Edges are always smooth, which leaves `shape-rendering` free to mark strokes that do not scale.
+        /// Outlines are always smooth, which leaves `shape-rendering` free to mark shapes for the reader.
         const LEFT_OUT: [&str; 12] = [
             "id",
             "class",
@@ -221,6 +221,9 @@ impl<'a> Simplifier<'a, '_, '_> {
         }
         if SHAPES.contains(&name) && own.get("vector-effect") == Some("non-scaling-stroke") {
             self.attribute("shape-rendering", "optimizeSpeed");
+        } else if name == "rect" && node.ancestors().take(3).any(|outer| outer.has_attribute("data-figma-skip-parse")) {
+            // Figma writes a diamond gradient as four rectangles, which would show seams if their edges were smooth.
+            self.attribute("shape-rendering", "crispEdges");
         }
         if ["text", "tspan", "textPath"].contains(&name) {
             let keeps_spaces = self.spans.is_some() || own.typography.keeps_spaces();
