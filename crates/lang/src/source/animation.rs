@@ -5,6 +5,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use kinora_syntax::ClockLine;
 pub use kinora_syntax::header::Animation;
 use kinora_syntax::header::{Quantity, Setting, may_be_setting};
+use std::ops::Range;
 
 /// A shorter length than this was probably meant in seconds or frames.
 const MIN_MILLISECONDS: f64 = 80.0;
@@ -15,6 +16,31 @@ const LONGEST_TOP: usize = 1 << 16;
 #[inline]
 pub(super) fn may_concern(comment: &str) -> bool {
     may_be_setting(comment) || misnamed_rate(comment).is_some()
+}
+
+/// Finds the lines of a `/* */` comment at `offset` that would be settings after a `//`. A line that has its `//` was
+/// switched off on purpose, and does not count.
+#[inline(never)]
+pub(super) fn settings_in_block(comment: &str, mut offset: usize) -> Vec<Range<usize>> {
+    let lines = comment.split_inclusive('\n').filter_map(|line| {
+        offset += line.len();
+        let rest = line.strip_prefix("/*").unwrap_or(line).trim_start_matches([' ', '\t', '*']);
+        let (start, text) = (offset - rest.len(), rest.trim_end().trim_end_matches(['*', '/', ' ']));
+        (may_be_setting(text) && matches!(Setting::read(text), Some((_, Ok(_))))).then(|| start..start + text.len())
+    });
+    lines.collect()
+}
+
+/// Returns a warning if a setting is stated only in a `/* */` comment.
+pub fn block_doubt(source: &SourceFile) -> Option<Box<Diagnostic>> {
+    let setting_of = |bytes: &Range<usize>| Some(Setting::read(&source.text.part(bytes.clone()))?.0);
+    let is_stated = |setting| {
+        (setting == Some(Setting::Length) && source.notes.has_shots)
+            || source.notes.header_comments.iter().any(|comment| setting_of(comment) == setting)
+    };
+    let line = source.notes.block_settings.iter().find(|line| !is_stated(setting_of(line)))?;
+    let warning = placed(source, line.start, "this setting has no effect in a `/* */` comment".into());
+    Some(warning.with_help(format_args!("write `// {}` on a line of its own", source.text.part(line.clone()))))
 }
 
 /// Reads the first line of each setting.

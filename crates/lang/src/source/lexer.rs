@@ -24,6 +24,8 @@ pub struct LexerNotes {
     pub joining_sign: Option<Span>,
     /// The text of each `//` comment that may give the film's length or rate.
     pub header_comments: Vec<Range<usize>>,
+    /// The text of each line of a `/* */` comment that would give the film's length or rate after a `//`.
+    pub block_settings: Vec<Range<usize>>,
 }
 
 /// Appends the tokens of a text of `size` bytes, and an `EndOfFile`, to the source map. Its pieces end with their lines.
@@ -147,7 +149,11 @@ impl Lexer<'_> {
                 self.notes.no_break_space = Some(self.next_span());
                 return true;
             }
-            Lexeme::LineComment | Lexeme::BlockComment | Lexeme::Blank(_) => return true,
+            Lexeme::BlockComment => {
+                self.notes.block_settings.extend(animation::settings_in_block(scanner.since(start), self.base + start));
+                return true;
+            }
+            Lexeme::LineComment | Lexeme::Blank(_) => return true,
             Lexeme::Word => {
                 self.word(scanner, start);
                 return true;

@@ -13,7 +13,7 @@ pub fn read_scene(vm: &mut Vm, list: &mut list::List) -> Result<()> {
         vm.warn(scene, "the scene file is empty (0 bytes)");
     }
     let source = vm.job.sources.source(scene);
-    let doubts = [animation::length_warning, animation::clock_doubt, animation::rate_doubt];
+    let doubts = [animation::length_warning, animation::clock_doubt, animation::rate_doubt, animation::block_doubt];
     for warning in doubts.into_iter().filter_map(|doubt| doubt(source)) {
         vm.job.warnings.say(*warning, &vm.job.setup);
     }

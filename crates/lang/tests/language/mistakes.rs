@@ -96,6 +96,40 @@ fn timing_that_has_no_effect_gets_a_warning() {
 }
 
 #[test]
+fn a_setting_in_a_block_comment_gets_a_warning() {
+    for (scene, line, cure) in [
+        ("/* ANIMATION 2000 */", 1, "`// ANIMATION 2000`"),
+        ("/**\r\n * Café\r\n * ANIMATION 2 s\r\n */", 3, "`// ANIMATION 2 s`"),
+        ("// ANIMATION 2000\n/*FRAME_RATE 30*/", 2, "`// FRAME_RATE 30`"),
+    ] {
+        let warning = &evaluate(scene).warnings[0];
+        assert_says(warning, line, "no effect in a `/* */` comment");
+        assert!(warning.to_string().contains(cure), "{warning}");
+    }
+    for scene in ["/* ANIMATION 900 */\n// ANIMATION 2000", "/*\n// ANIMATION 2000\n*/", "/* Animation 2 of 3 */ /**/"]
+    {
+        assert!(evaluate(scene).warnings.is_empty(), "{scene}");
+    }
+}
+
+#[test]
+fn percentages_and_bytes_in_a_cel_get_a_warning() {
+    let warnings = |items| evaluate(&format!("cel {{ circle {{ 500, 50 }} {items} }}")).warnings;
+    for (items, words) in [
+        ("opacity 50", "so 50 is fully opaque"),
+        ("opacity From (0, 0) To (1, 100)", "so 100 is fully opaque"),
+        ("fill rgb <255, 128, 0>", "not to 255"),
+        ("stroke rgb <0, 0, 90>", "not to 255"),
+        ("fill linear { 0, 1 [0 rgb 0] [1 rgb 255] }", "not to 255"),
+    ] {
+        assert_says(&warnings(items)[0], 1, words);
+    }
+    for items in ["opacity 1", "opacity 4 - 4 * clock", "fill rgb <255, 128, 0> / 255", "stroke rgb 2, 40"] {
+        assert!(warnings(items).is_empty(), "{items}");
+    }
+}
+
+#[test]
 fn loops_that_cannot_end_are_refused() {
     for (scene, words) in [
         ("#declare I = 0;\n#while (I < 10) #declare J = I + 1; #end", "never changes `I`"),

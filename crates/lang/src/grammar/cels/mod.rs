@@ -152,7 +152,7 @@ fn body(vm: &mut Vm, span: Span, mut is_under: Option<&mut bool>) -> Result<Figu
             ("translate", _) => steps.push(Step::Move(Movement::Translate, point(vm.past())?)),
             ("rotate", _) => steps.push(Step::Move(Movement::Rotate, angle(vm.past())?)),
             ("scale", _) => steps.push(Step::Move(Movement::Scale, place(vm.past())?)),
-            ("opacity", _) => opacity = Some(number(vm.past())?),
+            ("opacity", _) => opacity = Some(style::opacity(vm.past())?),
             ("under" | "over", Some(is_under)) => **is_under = vm.past().switch()? == (&*word == "under"),
             ("pigment" | "texture" | "color" | "rgb" | "rgbt" | "srgb", _) => {
                 let error =

@@ -1,4 +1,4 @@
-//! Fills and strokes.
+//! Fills, strokes and opacity.
 
 use super::{keyed, number, one_of, place};
 use crate::diagnostic::Result;
@@ -8,6 +8,10 @@ use crate::values::{BlockValue, Value};
 use crate::vm::Vm;
 use kinora_cel::{Cap, Ink, Join, Style};
 use kinora_motion::Track;
+
+/// A number from this on, where 1 is full, was probably meant as a percentage or out of 255. Smaller ones may
+/// come from a quick fade, such as `4 * clock`, or a bright colour.
+const MIN_MISTAKEN: f64 = 10.0;
 
 /// Reads the item that starts with `word`, if it is one of a style's.
 pub(super) fn item(vm: &mut Vm, word: &str, style: &mut Option<Style>) -> Result<bool> {
@@ -35,6 +39,15 @@ pub(super) fn item(vm: &mut Vm, word: &str, style: &mut Option<Style>) -> Result
         _ => style.hatch = Some([number(vm)?, if vm.comma()? && vm.at_number()? { number(vm)? } else { 90.0.into() }]),
     }
     Ok(true)
+}
+
+pub(super) fn opacity(vm: &mut Vm) -> Result<Track> {
+    let (span, track) = (vm.next_span()?, number(vm)?);
+    if let Some([value, ..]) = track.keys().find(|[value, ..]| *value >= MIN_MISTAKEN && value.fract() == 0.0) {
+        let message = format!("`opacity` runs from 0 to 1, so {value} is fully opaque");
+        vm.warn_with_help(span, &message, "for 50%, write `opacity 0.5`");
+    }
+    Ok(track)
 }
 
 fn ink(vm: &mut Vm) -> Result<Ink> {
@@ -80,5 +93,10 @@ fn colour(vm: &mut Vm) -> Result<Track> {
         let help = "a drawing takes no pigments, but a color_map makes a gradient: `linear { <0, 0>, <0, 1> MAP }`";
         return Err(if is_pattern { error.with_help(help) } else { error });
     }
-    Ok(keyed(vm, "a colour, such as `rgb 1`", &[3, 4, 5])?.0)
+    let (span, track) = (vm.next_span()?, keyed(vm, "a colour, such as `rgb 1`", &[3, 4, 5])?.0);
+    if track.keys().any(|[red, green, blue, ..]| red.max(green).max(blue) >= MIN_MISTAKEN) {
+        let help = "divide by 255, as in `rgb <255, 128, 0> / 255`, or write a hex colour such as \"#ff8000\"";
+        vm.warn_with_help(span, "a colour's red, green and blue run from 0 to 1, not to 255", help);
+    }
+    Ok(track)
 }
