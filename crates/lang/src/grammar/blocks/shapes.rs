@@ -7,7 +7,7 @@ use crate::output::recording::{Extension, Purpose};
 use crate::source::{Keyword as K, Span, Token};
 use crate::vm::load::{self, FileName};
 use crate::vm::{Vm, record};
-use kinora_base::{Aabb, Content, DVec3, Shared};
+use kinora_base::{Aabb, Content, DVec2, DVec3, Shared};
 use kinora_cel::sources::{Charset, type_line};
 use kinora_scene::{Body, Movement, Object};
 use kinora_shape::curved::{self, Arguments, BuiltShape, Signature, SplineKind, Sweep};
@@ -223,7 +223,27 @@ pub(super) fn sor(vm: &mut Vm, span: Span) -> Result<Object> {
 pub(super) fn prism(vm: &mut Vm, span: Span) -> Result<Object> {
     let (spline, sweep) = spline_and_sweep(vm)?;
     let (heights, points, open) = (vm.several(Vm::float)?, vm.then()?.counted(Vm::uv)?, is_open(vm)?);
+    if record::is_on(vm) && !pov_ray_takes_outline(spline, &points) {
+        record::unsupported(vm, span, "a curved prism that is not closed: repeat its second point to close it");
+    }
     made(vm, span, curved::prism(spline, sweep, heights, &points, open))
+}
+
+/// Whether POV-Ray parses a prism with these points. It closes an open linear outline and leaves out an open Bézier
+/// one, as we do. Of the other kinds it wants closed loops, after which it forgives one spare point.
+fn pov_ray_takes_outline(spline: SplineKind, mut points: &[DVec2]) -> bool {
+    const SAME_POINT: f64 = 1e-10;
+    let controls_after_loop = match spline {
+        SplineKind::Quadratic => 0,
+        SplineKind::Cubic => 1,
+        SplineKind::Linear | SplineKind::Bezier | SplineKind::BSpline => return true,
+    };
+    while let [_, start, rest @ ..] = points {
+        let end = rest.iter().position(|point| point.abs_diff_eq(*start, SAME_POINT));
+        let Some(later) = end.and_then(|end| rest.get(end + 1 + controls_after_loop..)) else { return false };
+        points = later;
+    }
+    true
 }
 
 pub(super) fn sphere_sweep(vm: &mut Vm, span: Span) -> Result<Object> {

@@ -108,7 +108,8 @@ pub fn parametric(vm: &mut Vm) -> Result<Primitive> {
         if vm.accept_keyword(Keyword::ContainedBy)? {
             shape.container = container(vm)?;
         } else if vm.accept_keyword(Keyword::Accuracy)? {
-            shape.accuracy = positive(vm, "accuracy", DEFAULT_ACCURACY)?;
+            let (span, accuracy) = (vm.span(), record::float_for(vm, Keyword::Accuracy, record::Accepted::Positive)?);
+            shape.accuracy = positive_or(vm, span, "accuracy", accuracy, DEFAULT_ACCURACY);
         } else if vm.accept_keyword(Keyword::MaxGradient)? {
             vm.float()?;
         } else if vm.accept_keyword(Keyword::Precompute)? {
@@ -162,11 +163,15 @@ pub fn julia_fractal(vm: &mut Vm) -> Result<Primitive> {
 /// Reads a number. Like POV-Ray, it takes the default in place of one that is not positive.
 fn positive(vm: &mut Vm, name: &str, default: f64) -> Result<f64> {
     let (span, value) = (vm.span(), vm.float()?);
+    Ok(positive_or(vm, span, name, value, default))
+}
+
+fn positive_or(vm: &mut Vm, span: Span, name: &str, value: f64, default: f64) -> f64 {
     if value > 0.0 {
-        return Ok(value);
+        return value;
     }
     vm.warn(span, format_args!("{name} must be positive, so {default} is used"));
-    Ok(default)
+    default
 }
 
 fn container(vm: &mut Vm) -> Result<Container> {
