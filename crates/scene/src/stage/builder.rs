@@ -72,9 +72,13 @@ impl Builder {
         }
     }
 
-    /// Makes room for this many objects, since growing the lists step by step would double a huge scene's memory.
-    pub fn reserve(&mut self, count: usize) {
+    /// Makes room for these objects, since growing the lists step by step would double a huge scene's memory.
+    pub fn reserve<'a>(&mut self, objects: impl Iterator<Item = &'a Object>) {
+        let (count, compounds) = objects.fold((0, 0), |(count, compounds), object| {
+            (count + object.count() as usize, compounds + count_compounds(object))
+        });
         self.world.reserve(count);
+        self.world.reserve_compounds(compounds);
         self.surfaces.reserve_exact(count);
         self.instances.reserve_exact(count);
         self.regions.reserve_exact(count);
@@ -244,8 +248,8 @@ impl Builder {
         }
         // An object far away can decide which of two copies is seen.
         let world = self.world.build();
-        for item in world.favoured_roots().filter(|_| self.wants_digests) {
-            self.digests[item] = (self.digests[item], "favoured").digest();
+        for item in world.shown_copies().filter(|_| self.wants_digests) {
+            self.digests[item] = (self.digests[item], "shown copy").digest();
         }
         Stage {
             world,
@@ -278,6 +282,14 @@ fn loose_children(object: &Object) -> Option<&[Object]> {
         || !extras.bounded_by.is_empty();
     let is_union = matches!(csg.combination, Combination::Union | Combination::LightGroup { .. });
     (is_union && !is_whole).then_some(&csg.children)
+}
+
+/// Returns how many of the instances that an object becomes hold further objects.
+fn count_compounds(object: &Object) -> usize {
+    match loose_children(object) {
+        Some(children) => with_stack(|| children.iter().map(count_compounds).sum()),
+        None => usize::from(object.count() > 1),
+    }
 }
 
 /// Tells whether a top-level shape keeps its `bounded_by`. POV-Ray discards that of shapes that it can bound itself.

@@ -24,7 +24,7 @@ pub(super) struct Enclosures {
 struct Unclipped {
     instance: u32,
     extent: Aabb,
-    solid: Solid,
+    solid: Box<Solid>,
     noise: NoiseSettings,
     /// The volume is built on demand, since few instances ever have a camera in their box.
     volume: OnceLock<Box<Volume>>,
@@ -40,7 +40,7 @@ impl Enclosures {
         let extent = extent();
         self.extents.push((instance, extent));
         if !solid.clipped_by.is_empty() {
-            let solid = Solid { clipped_by: Vec::new(), ..solid.clone() };
+            let solid = Box::new(Solid { clipped_by: Vec::new(), ..solid.clone() });
             self.clipped.push(Unclipped { instance, extent, solid, noise, volume: OnceLock::new() });
         }
     }
@@ -62,7 +62,7 @@ impl Enclosures {
 
 impl Unclipped {
     fn contains(&self, points: &Vec3s) -> Column<bool> {
-        let build = || Box::new(Volume::of_solid(Some(self.solid.clone()), Digest::default(), self.noise));
+        let build = || Box::new(Volume::of_solid(Some(Solid::clone(&self.solid)), Digest::default(), self.noise));
         get_or_build(&self.volume, build).contains(points)
     }
 }

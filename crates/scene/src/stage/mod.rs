@@ -158,7 +158,7 @@ impl Stage {
     fn gather(scene: &Scene, wants_digests: bool) -> builder::Builder {
         let mut builder = builder::Builder::new(scene.settings.noise, wants_digests);
         let objects = scene.objects.iter().flat_map(|run| run.iter());
-        builder.reserve(objects.clone().map(|object| object.count() as usize).sum());
+        builder.reserve(objects.clone());
         objects.for_each(|object| builder.add(object));
         builder
     }

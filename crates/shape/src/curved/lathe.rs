@@ -1,6 +1,6 @@
 //! Lathes: a curve of (radius, y), turned about the y axis.
 
-use super::outline::Outline;
+use super::outline::{Outline, Region};
 use super::prelude::*;
 use super::spline::{SplineKind, reported_bounds};
 use kinora_kernel::shape::lathe;
@@ -18,11 +18,11 @@ pub fn lathe(kind: SplineKind, points: &[DVec2]) -> Result<BuiltShape, ShapeErro
     let curves: Vec<_> = kind.segments(points).collect();
     let (curve_count, reported) = (curves.len() as f64, reported_bounds(kind, &curves));
     let (extent, bore) = (ring_bounds(reported), reported.min.x);
-    let profile = Outline::new(&[curves]);
-    let bounds = ring_bounds(profile.bounds());
-    let rings = Tree::new(profile.segment_bounds());
-    let formula =
-        Lathe { straight: profile.segments.iter().all(|segment| segment.straight), profile, rings, curve_count, bore };
+    let region = Region::new(&curves);
+    let rings = Tree::new(region.segment_bounds());
+    let profile = Outline::new([region.into()]);
+    let (bounds, straight) = (ring_bounds(profile.bounds()), profile.segments().all(|segment| segment.straight));
+    let formula = Lathe { straight, profile, rings, curve_count, bore };
     Ok(CurvedShape { name: "lathe", source: (kind, points).digest(), bounds, extent, formula }.build())
 }
 
@@ -43,9 +43,9 @@ impl Shape for CurvedShape<Lathe> {
     fn intersect(&self, rays: &RayPacket, _: NoiseSettings, hits: &mut HitPacket) -> Lanes {
         intersect_with!(self, rays, hits, MinDistance::NONE, |query| {
             let (Lathe { profile, rings, straight, .. }, ray) = (&self.formula, RadialRay::new(query));
-            let mut queue = Queue::new();
+            let (segments, mut queue) = (profile.segments_of(0), Queue::new());
             queue.push_rings(rings, &ray, query);
-            while let Some(next) = queue.pop(query.t_max, |segment| profile.segments[segment].cubics.as_flattened()) {
+            while let Some(next) = queue.pop(query.t_max, |segment| segments[segment].cubics.as_flattened()) {
                 lathe::intersect(&next, *straight, &ray, query);
             }
         })
@@ -60,12 +60,12 @@ impl Shape for CurvedShape<Lathe> {
 
     fn normals(&self, points: &Points, hits: &HitPacket, active: Lanes, _: NoiseSettings) -> Points {
         map_hits(points, hits, active, |point, hit| {
-            lathe::normal(&self.formula.profile.segments[hit.part as usize], point, hit.coords[0].into())
+            lathe::normal(self.formula.profile.segment(hit.part as usize), point, hit.coords[0].into())
         })
     }
 
     fn uv(&self, point: DVec3, hit: Hit) -> Option<DVec2> {
         let Lathe { profile, curve_count, .. } = &self.formula;
-        Some(lathe::uv(&profile.segments[hit.part as usize], *curve_count, point, hit.coords[0].into()))
+        Some(lathe::uv(profile.segment(hit.part as usize), *curve_count, point, hit.coords[0].into()))
     }
 }

@@ -40,7 +40,7 @@ pub use sphere_sweep::sphere_sweep;
 pub use spline::SplineKind;
 pub use superellipsoid::superellipsoid;
 pub use table::{Arguments, Signature};
-pub use text::text;
+pub use text::{Glyph, text};
 pub use torus::torus;
 
 use crate::Primitive;

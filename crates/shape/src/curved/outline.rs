@@ -4,6 +4,7 @@ use super::rectangles::{Rectangles, Window};
 use super::spline::Bezier;
 use crate::prelude::*;
 use kinora_kernel::shape::outline::Segment;
+use std::sync::Arc;
 
 /// Points closer than this are the same, as far as closing a loop goes.
 pub const SAME_POINT: f64 = 1e-10;
@@ -11,90 +12,166 @@ pub const SAME_POINT: f64 = 1e-10;
 /// Up to this many straight edges are tested in turn. It is an estimate of where culling starts to pay.
 const FEW_EDGES: usize = 12;
 
-/// The union of regions, each filled by the even–odd rule.
+/// Loops that are filled together by the even–odd rule.
 #[derive(Debug)]
-pub struct Outline {
-    pub segments: Vec<Segment>,
-    /// The number of each region's first segment, and the bounds of its segments.
-    regions: Vec<(usize, Rectangles)>,
-    among_regions: Rectangles,
-    /// Whether it is one region with [`FEW_EDGES`], all straight.
-    pub is_small_polygon: bool,
+pub struct Region {
+    segments: Arc<[Segment]>,
+    /// The bounds of the segments.
+    rectangles: Rectangles,
 }
 
-impl Outline {
-    pub fn new(regions: &[Vec<Bezier<DVec2>>]) -> Self {
-        let mut segments = Vec::with_capacity(regions.iter().map(Vec::len).sum());
-        let mut cut = |curves: &Vec<Bezier<DVec2>>| {
-            let (first, mut bounds) = (segments.len(), Vec::with_capacity(curves.len()));
-            for (number, &curve) in curves.iter().enumerate() {
-                let (mut rest, mut start) = (curve, 0.0);
-                for end in curve.coordinate(1).turns().into_iter().chain([1.0]) {
-                    let [part, after] = if end < 1.0 { rest.split((end - start) / (1.0 - start)) } else { [rest; 2] };
-                    if part.0.iter().any(|&point| point != part.0[0]) {
-                        bounds.push(part.bounds());
-                        segments.push(Segment::new(
-                            part.0,
-                            part.polynomial(),
-                            [start, end].map(|share| number as f64 + share),
-                        ));
-                    }
-                    (rest, start) = (after, end);
+impl Region {
+    pub fn new(curves: &[Bezier<DVec2>]) -> Self {
+        let (mut segments, mut bounds) = (Vec::with_capacity(curves.len()), Vec::with_capacity(curves.len()));
+        for (number, &curve) in curves.iter().enumerate() {
+            let (mut rest, mut start) = (curve, 0.0);
+            for end in curve.coordinate(1).turns().into_iter().chain([1.0]) {
+                let [part, after] = if end < 1.0 { rest.split((end - start) / (1.0 - start)) } else { [rest; 2] };
+                if part.0.iter().any(|&point| point != part.0[0]) {
+                    let span = [start, end].map(|share| number as f64 + share);
+                    bounds.push(part.bounds());
+                    segments.push(Segment::new(part.0, part.polynomial(), span));
                 }
+                (rest, start) = (after, end);
             }
-            (!bounds.is_empty()).then(|| (first, Rectangles::new(bounds)))
-        };
-        let mut filled = Vec::with_capacity(regions.len());
-        filled.extend(regions.iter().filter_map(&mut cut));
-        let among_regions = Rectangles::new(filled.iter().map(|(_, segments)| segments.bounds()).collect());
-        let is_small_polygon =
-            filled.len() == 1 && segments.len() <= FEW_EDGES && segments.iter().all(|segment| segment.straight);
-        Self { segments, regions: filled, among_regions, is_small_polygon }
-    }
-
-    /// Returns the bounds, in the plane z = 0.
-    pub fn bounds(&self) -> Aabb {
-        self.among_regions.bounds()
+        }
+        Self { segments: segments.into(), rectangles: Rectangles::new(bounds) }
     }
 
     /// Returns the number and bounds of each segment.
     pub fn segment_bounds(&self) -> impl Iterator<Item = (usize, Aabb)> {
-        self.regions.iter().flat_map(|(_, segments)| segments.each.iter().copied()).enumerate()
+        self.rectangles.each.iter().copied().enumerate()
     }
 
+    /// Returns the lanes from which a line towards +x crosses the curves an odd number of times.
+    #[inline(always)]
+    fn odd_crossings<S: Simd>(&self, lanes: mask64x8<S>, window: Window, [x, y]: [f64x8<S>; 2]) -> mask64x8<S> {
+        let mut odd = mask64x8::splat(lanes.token(), false);
+        self.rectangles.traverse(
+            lanes.token(),
+            window.and_all_to_the_right(),
+            #[inline(always)]
+            |bounds, segment| {
+                let near = lanes & level_and_left_of(bounds, x, y);
+                let Some(segment) = segment else { return near.any_true() };
+                odd ^= self.segments[segment].crosses_to_the_right(near, [x, y], bounds.min.x);
+                false
+            },
+        );
+        odd
+    }
+}
+
+/// Regions, which other outlines may share. Their segments are numbered on from one to the next.
+#[derive(Debug)]
+pub struct Regions {
+    /// Each region, after the number of its first segment.
+    each: Box<[(usize, Arc<Region>)]>,
+    rectangles: Rectangles,
+}
+
+impl Regions {
     /// Does as [`Rectangles::traverse`] over the segments of all regions.
     #[inline(always)]
-    pub fn traverse<S: Simd>(&self, simd: S, window: Window, mut visit: impl FnMut(&Aabb, Option<usize>) -> bool) {
-        self.among_regions.traverse(
+    pub fn traverse<'a, S: Simd>(
+        &'a self,
+        simd: S,
+        window: Window,
+        mut visit: impl FnMut(&Aabb, Option<(usize, &'a Segment)>) -> bool,
+    ) {
+        self.rectangles.traverse(
             simd,
             window,
             #[inline(always)]
             |bounds, region| {
-                let enter = self.regions.len() == 1 || visit(bounds, None);
-                if enter && let Some((first, segments)) = region.map(|region| &self.regions[region]) {
-                    segments.traverse(
+                let enter = self.each.len() == 1 || visit(bounds, None);
+                if enter && let Some((first, region)) = region.map(|region| &self.each[region]) {
+                    let (first, segments) = (*first, &*region.segments);
+                    region.rectangles.traverse(
                         simd,
                         window,
                         #[inline(always)]
-                        |bounds, segment| visit(bounds, segment.map(|segment| first + segment)),
+                        |bounds, segment| visit(bounds, segment.map(|segment| (first + segment, &segments[segment]))),
                     );
                 }
                 enter
             },
         );
     }
+}
+
+/// The union of regions.
+#[derive(Debug)]
+pub enum Outline {
+    /// One region with [`FEW_EDGES`], all straight, and its bounds.
+    SmallPolygon(Arc<[Segment]>, Aabb),
+    Regions(Regions),
+}
+
+impl Outline {
+    pub fn new(regions: impl IntoIterator<Item = Arc<Region>>) -> Self {
+        let filled = regions.into_iter().filter(|region| !region.segments.is_empty());
+        let each: Box<[_]> = filled
+            .scan(0, |next, region| Some((std::mem::replace(next, *next + region.segments.len()), region)))
+            .collect();
+        if let [(_, only)] = &*each
+            && only.segments.len() <= FEW_EDGES
+            && only.segments.iter().all(|segment| segment.straight)
+        {
+            return Self::SmallPolygon(only.segments.clone(), only.rectangles.bounds());
+        }
+        let rectangles = Rectangles::new(each.iter().map(|(_, region)| region.rectangles.bounds()).collect());
+        Self::Regions(Regions { each, rectangles })
+    }
+
+    /// Returns the bounds, in the plane z = 0.
+    #[inline(always)]
+    pub fn bounds(&self) -> Aabb {
+        match self {
+            Self::SmallPolygon(_, bounds) => *bounds,
+            Self::Regions(regions) => regions.rectangles.bounds(),
+        }
+    }
+
+    /// Returns the segments of a region, or none if there is no such region.
+    #[inline(always)]
+    pub fn segments_of(&self, region: usize) -> &[Segment] {
+        match self {
+            Self::SmallPolygon(segments, _) if region == 0 => segments,
+            Self::SmallPolygon(..) => &[],
+            Self::Regions(regions) => regions.each.get(region).map_or(&[], |(_, region)| &region.segments),
+        }
+    }
+
+    pub fn segments(&self) -> impl Iterator<Item = &Segment> {
+        (0..).map(|region| self.segments_of(region)).take_while(|segments| !segments.is_empty()).flatten()
+    }
+
+    #[inline]
+    pub fn segment(&self, number: usize) -> &Segment {
+        match self {
+            Self::SmallPolygon(segments, _) => &segments[number],
+            Self::Regions(Regions { each, .. }) => {
+                let (first, region) = &each[each[1..].partition_point(|(first, _)| *first <= number)];
+                &region.segments[number - first]
+            }
+        }
+    }
 
     #[simd]
     pub fn contains<S: Simd>(&self, lanes: mask64x8<S>, x: f64x8<S>, y: f64x8<S>) -> mask64x8<S> {
         let mut inside = mask64x8::splat(lanes.token(), false);
-        if self.is_small_polygon {
-            for segment in &self.segments {
-                inside ^= segment.chord_crosses_to_the_right([x, y]);
+        let regions = match self {
+            Self::SmallPolygon(segments, _) => {
+                for segment in segments.iter() {
+                    inside ^= segment.chord_crosses_to_the_right([x, y]);
+                }
+                return inside & lanes;
             }
-            return inside & lanes;
-        }
+            Self::Regions(regions) => regions,
+        };
         let window = Window::around(lanes, [x, x, y, y]);
-        self.among_regions.traverse(
+        regions.rectangles.traverse(
             lanes.token(),
             window,
             #[inline(always)]
@@ -102,36 +179,12 @@ impl Outline {
                 let near = lanes & level_and_left_of(bounds, x, y) & x.simd_ge(bounds.min.x);
                 let enter = near.any_true();
                 if enter && let Some(region) = region {
-                    inside |= self.odd_crossings(near, &self.regions[region], window, [x, y]);
+                    inside |= regions.each[region].1.odd_crossings(near, window, [x, y]);
                 }
                 enter
             },
         );
         inside
-    }
-
-    /// Returns the lanes from which a line towards +x crosses the region's curves an odd number of times.
-    #[inline(always)]
-    fn odd_crossings<S: Simd>(
-        &self,
-        lanes: mask64x8<S>,
-        (first, region): &(usize, Rectangles),
-        window: Window,
-        [x, y]: [f64x8<S>; 2],
-    ) -> mask64x8<S> {
-        let mut odd = mask64x8::splat(lanes.token(), false);
-        region.traverse(
-            lanes.token(),
-            window.and_all_to_the_right(),
-            #[inline(always)]
-            |bounds, segment| {
-                let near = lanes & level_and_left_of(bounds, x, y);
-                let Some(segment) = segment else { return near.any_true() };
-                odd ^= self.segments[first + segment].crosses_to_the_right(near, [x, y], bounds.min.x);
-                false
-            },
-        );
-        odd
     }
 }
 

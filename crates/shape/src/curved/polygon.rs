@@ -1,6 +1,6 @@
 //! Polygons: flat loops of straight edges, filled by the even–odd rule.
 
-use super::outline::{Outline, SAME_POINT, straight_loops};
+use super::outline::{Outline, Region, SAME_POINT, straight_loops};
 use super::prelude::*;
 
 /// POV-Ray thickens a box by this much on each side if it is thinner than this.
@@ -20,7 +20,7 @@ pub fn polygon(points: &[DVec3]) -> Result<BuiltShape, ShapeError> {
         return dropped("this polygon is left out, because its points do not lie in one plane");
     }
     let (edges, was_open) = straight_loops(&in_plane.map(DVec3::truncate).collect::<Vec<_>>());
-    let formula = Polygon { outline: Outline::new(&[edges]), to_plane, points: points.into() };
+    let formula = Polygon { outline: Outline::new([Region::new(&edges).into()]), to_plane, points: points.into() };
     let built = CurvedShape { name: "polygon", source: points.digest(), bounds, extent: bounds, formula }.build();
     Ok(built.warned(was_open.then_some("this polygon does not end where it began, so it was closed")))
 }

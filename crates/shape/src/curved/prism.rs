@@ -1,6 +1,6 @@
 //! An outline swept along an axis: prisms, and the solid of a line of text.
 
-use super::outline::{Outline, SAME_POINT, straight_loops};
+use super::outline::{Outline, Region, SAME_POINT, straight_loops};
 use super::prelude::*;
 use super::rectangles::Window;
 use super::spline::{Bezier, SplineKind, reported_bounds};
@@ -35,7 +35,7 @@ pub fn prism(
         if kind == SplineKind::Linear { straight_loops(points) } else { curved_loops(kind, points) };
     let heights = [heights[0].min(heights[1]), heights[0].max(heights[1])];
     let section = reported_bounds(kind, &curves);
-    let outline = Outline::new(&[curves]);
+    let outline = Outline::new([Region::new(&curves).into()]);
     let to_shape = DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::Y);
     // POV-Ray turns the normal of a prism's base inwards.
     let formula = Extrusion { outline, sweep, heights, cap_normals: (!open).then_some([1.0, 1.0]), to_shape };
@@ -114,33 +114,35 @@ impl Extrusion {
 
     #[simd]
     fn intersect_walls<S: Simd>(&self, lanes: mask64x8<S>, ray: &Projected8<S>, query: &mut Query8<S>) {
-        let segments = &self.outline.segments;
-        if self.outline.is_small_polygon {
-            for (number, segment) in segments.iter().enumerate() {
-                ray.intersect_flat_wall(lanes, segment, number, query);
+        let regions = match &self.outline {
+            Outline::SmallPolygon(segments, _) => {
+                for (number, segment) in segments.iter().enumerate() {
+                    ray.intersect_flat_wall(lanes, segment, number, query);
+                }
+                return;
             }
-            return;
-        }
+            Outline::Regions(regions) => regions,
+        };
         let (rectangle, mut queue) = (ray.rectangle(query.t_max), Queue::new());
         let window = Window::around(lanes, rectangle);
-        self.outline.traverse(
+        regions.traverse(
             lanes.token(),
             window,
             #[inline(always)]
-            |bounds, number| {
+            |bounds, segment| {
                 let near = lanes & ray.may_enter(rectangle, bounds);
-                match number {
+                match segment {
                     _ if !near.any_true() => {}
-                    Some(number) if segments[number].straight => {
-                        ray.intersect_flat_wall(near, &segments[number], number, query)
+                    Some((number, segment)) if segment.straight => {
+                        ray.intersect_flat_wall(near, segment, number, query)
                     }
-                    Some(number) => queue.push(near, ray.level, number),
+                    Some((number, segment)) => queue.push(near, ray.level, (number, segment.cubics.as_flattened())),
                     None => return true,
                 }
                 false
             },
         );
-        while let Some(next) = queue.pop(query.t_max, |segment| segments[segment].cubics.as_flattened()) {
+        while let Some(next) = queue.pop_with(query.t_max, |segment| segment) {
             ray.intersect_curved_wall(&next, query);
         }
     }
@@ -163,7 +165,8 @@ impl Extrusion {
 
     /// Returns the planes of the walls and caps, if the outline is a convex polygon.
     fn faces(&self) -> Option<Vec<Plane>> {
-        let (segments, [base, top]) = (&self.outline.segments, self.heights);
+        let (segments, [base, top]) =
+            (Vec::from_iter(self.outline.segments().take(MAX_CONVEX_EDGES + 1)), self.heights);
         let is_upright = base <= top && (self.sweep == Sweep::Linear || base >= 0.0);
         if segments.len() > MAX_CONVEX_EDGES || !is_upright || !segments.iter().all(|segment| segment.straight) {
             return None;
@@ -188,7 +191,7 @@ impl Extrusion {
         if let Some(&z) = self.cap_normals.as_ref().and_then(|caps| caps.get(part)) {
             return self.to_shape.z_axis * z;
         }
-        let segment = &self.outline.segments[part - FIRST_WALL];
+        let segment = self.outline.segment(part - FIRST_WALL);
         let normal = segment.normal(u);
         self.to_shape * normal.extend(if self.sweep == Sweep::Conic { -normal.dot(segment.at(u)) } else { 0.0 })
     }

@@ -4,23 +4,60 @@ use super::prelude::*;
 use kinora_kernel::shape::{Candidates, Interval, revolution::RadialRay};
 use smallvec::SmallVec;
 
-/// The numbers of segments that rays may hit, each with the interval in which they may.
-pub struct Queue<S: Simd>(SmallVec<[(Interval<f64x8<S>>, usize); 16]>);
+/// The segments that rays may hit, each with the interval in which they may.
+pub struct Queue<S: Simd, T = usize>(SmallVec<[(Interval<f64x8<S>>, T); 16]>);
 
-impl<S: Simd> Queue<S> {
+impl<S: Simd, T: Copy> Queue<S, T> {
     #[inline(always)]
     pub fn new() -> Self {
         Self(SmallVec::new())
     }
 
     #[inline(always)]
-    pub fn push(&mut self, lanes: mask64x8<S>, interval: Interval<f64x8<S>>, segment: usize) {
+    pub fn push(&mut self, lanes: mask64x8<S>, interval: Interval<f64x8<S>>, segment: T) {
         if lanes.any_true() {
             let entry = lanes.select(interval.entry, f64x8::splat(lanes.token(), f64::INFINITY));
             self.0.push((Interval { entry, ..interval }, segment));
         }
     }
 
+    /// Takes each lane's nearest segment that begins by `t_max`, and loads its part and numbers from `describe`.
+    #[inline(always)]
+    pub fn pop_with<'a, const N: usize>(
+        &mut self,
+        t_max: f64x8<S>,
+        describe: impl Fn(T) -> (usize, &'a [f64]),
+    ) -> Option<Candidates<f64x8<S>, N>> {
+        let simd = t_max.token();
+        let (zero, never) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, f64::INFINITY));
+        let mut entry = never;
+        for (interval, _) in &self.0 {
+            entry = entry.min(interval.entry);
+        }
+        let lanes = entry.simd_le(t_max) & entry.simd_lt(never);
+        if !lanes.any_true() {
+            return None;
+        }
+        let mut next = Candidates { lanes, interval: Interval { entry, exit: zero }, part: zero, numbers: [zero; N] };
+        let mut unserved = lanes;
+        for (interval, segment) in &mut self.0 {
+            let served = unserved & interval.entry.simd_eq(entry);
+            if served.any_true() {
+                let (part, numbers) = describe(*segment);
+                unserved &= !served;
+                interval.entry = served.select(never, interval.entry);
+                next.interval.exit = served.select(interval.exit, next.interval.exit);
+                next.part = served.select(f64x8::splat(simd, part as u32 as f64), next.part);
+                for (lanes, &number) in next.numbers.iter_mut().zip(&numbers[..N]) {
+                    *lanes = served.select(f64x8::splat(simd, number), *lanes);
+                }
+            }
+        }
+        Some(next)
+    }
+}
+
+impl<S: Simd> Queue<S> {
     /// Queues the segments of a surface of revolution, given a tree of their rings.
     #[inline(always)]
     pub fn push_rings(&mut self, rings: &Tree, ray: &RadialRay<f64x8<S>>, query: &Query8<S>) {
@@ -38,37 +75,17 @@ impl<S: Simd> Queue<S> {
         );
     }
 
-    /// Takes each lane's nearest segment that begins by `t_max`, and loads the `numbers` that describe it.
+    /// Does as [`Self::pop_with`] for segments that were queued by number.
     #[inline(always)]
     pub fn pop<'a, const N: usize>(
         &mut self,
         t_max: f64x8<S>,
         numbers: impl Fn(usize) -> &'a [f64],
     ) -> Option<Candidates<f64x8<S>, N>> {
-        let simd = t_max.token();
-        let (zero, never) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, f64::INFINITY));
-        let mut entry = never;
-        for (interval, _) in &self.0 {
-            entry = entry.min(interval.entry);
-        }
-        let lanes = entry.simd_le(t_max) & entry.simd_lt(never);
-        if !lanes.any_true() {
-            return None;
-        }
-        let mut next = Candidates { lanes, interval: Interval { entry, exit: zero }, part: zero, numbers: [zero; N] };
-        let mut unserved = lanes;
-        for (interval, segment) in &mut self.0 {
-            let served = unserved & interval.entry.simd_eq(entry);
-            if served.any_true() {
-                unserved &= !served;
-                interval.entry = served.select(never, interval.entry);
-                next.interval.exit = served.select(interval.exit, next.interval.exit);
-                next.part = served.select(f64x8::splat(simd, *segment as u32 as f64), next.part);
-                for (lanes, &number) in next.numbers.iter_mut().zip(&numbers(*segment)[..N]) {
-                    *lanes = served.select(f64x8::splat(simd, number), *lanes);
-                }
-            }
-        }
-        Some(next)
+        self.pop_with(
+            t_max,
+            #[inline(always)]
+            |segment| (segment, numbers(segment)),
+        )
     }
 }

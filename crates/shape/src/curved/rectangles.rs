@@ -11,9 +11,9 @@ const FEW_BUNDLES: usize = 4;
 #[derive(Debug)]
 pub struct Rectangles {
     /// The rectangles, padded for rounding.
-    pub each: Vec<Aabb>,
+    pub each: Box<[Aabb]>,
     /// For each sixteen rectangles, their least and greatest x, then y.
-    bundles: Vec<[[f32; BUNDLE]; 4]>,
+    bundles: Box<[[[f32; BUNDLE]; 4]]>,
     among_bundles: Tree,
 }
 
@@ -57,7 +57,7 @@ impl Rectangles {
             }
             sides
         };
-        Self { bundles: each.chunks(BUNDLE).map(bundle).collect(), each, among_bundles }
+        Self { bundles: each.chunks(BUNDLE).map(bundle).collect(), each: each.into(), among_bundles }
     }
 
     pub fn bounds(&self) -> Aabb {

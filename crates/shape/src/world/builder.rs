@@ -22,6 +22,8 @@ const BOX_BUDGET: usize = 1 << 19;
 const MAX_BOXES_PER_LEAF: usize = 8;
 /// A thread clips the faces of at least so many roots at a time.
 const ROOTS_PER_TASK: usize = 64;
+/// The clipped faces of no more roots than this are held at once.
+const ROOTS_PER_BATCH: usize = 64 * ROOTS_PER_TASK;
 
 /// Collects solids into a [`World`]. Leaves are numbered from 0, depth first, in the order of adding.
 #[derive(Default)]
@@ -53,11 +55,8 @@ fn index(world: &mut World, mut boxes: Vec<Aabb>) -> Bvh {
     let count = world.leaves.len();
     let limit = (BOX_BUDGET / count.max(1)).min(MAX_BOXES_PER_LEAF) as u32;
     let groups = world.roots.iter().filter(|root| limit > 1 && matches!(root, Member::Group(_)));
-    let clip = |&&root: &&Member| world.face_boxes(root, &boxes);
-    let clipped: Vec<_> = Vec::from_iter(groups).par_iter().with_min_len(ROOTS_PER_TASK).flat_map_iter(clip).collect();
-
     let mut owners = Vec::new();
-    let mut replace_box = |leaf: usize, pieces: &mut dyn Iterator<Item = Aabb>| {
+    let mut replace_box = |boxes: &mut Vec<Aabb>, leaf: usize, pieces: &mut dyn Iterator<Item = Aabb>| {
         let whole = boxes[leaf];
         boxes[leaf] = pieces.next().map_or(Aabb::EMPTY, |piece| piece.intersection(whole));
         for piece in pieces {
@@ -65,10 +64,14 @@ fn index(world: &mut World, mut boxes: Vec<Aabb>) -> Bvh {
             owners.push(leaf);
         }
     };
-    clipped.into_iter().for_each(|(leaf, faces)| replace_box(leaf, &mut faces.into_iter()));
+    for batch in Vec::from_iter(groups).chunks(ROOTS_PER_BATCH) {
+        let clip = |&&root: &&Member| world.face_boxes(root, &boxes);
+        let clipped: Vec<_> = batch.par_iter().with_min_len(ROOTS_PER_TASK).flat_map_iter(clip).collect();
+        clipped.into_iter().for_each(|(leaf, faces)| replace_box(&mut boxes, leaf, &mut faces.into_iter()));
+    }
     for (leaf, prim) in world.leaves.iter().enumerate() {
         if let Geometry { kind: GeometryKind::Cone(cone), to_local: None } = &prim.geometry {
-            replace_box(leaf, &mut cone.split_bounds(limit).map(polytope::padded));
+            replace_box(&mut boxes, leaf, &mut cone.split_bounds(limit).map(polytope::padded));
         }
     }
     owners.iter().for_each(|&leaf| world.leaves[leaf].is_split = true);
@@ -96,6 +99,13 @@ impl WorldBuilder {
         self.world.leaves.reserve_exact(count);
         self.world.roots.reserve_exact(count);
         self.boxes.reserve_exact(count);
+    }
+
+    /// Makes room for this many more roots that are CSGs, or are clipped or bounded.
+    pub fn reserve_compounds(&mut self, count: usize) {
+        self.world.groups.reserve_exact(count);
+        self.world.ties.reserve_exact(count);
+        self.compounds.reserve_exact(count);
     }
 
     /// Adds a root and returns conservative bounds of its surface.
@@ -134,9 +144,9 @@ impl WorldBuilder {
     /// Prepares the shapes and builds the BVH.
     pub fn build(self) -> World {
         let Self { mut world, mut boxes, bounded_boxes, mut compounds, copies, duplicates, shapes, .. } = self;
-        world.favourites = copies.favourites();
-        let is_favoured = |root: &ties::Root| world.favourites.iter().any(|favourite| favourite.number == root.number);
-        let unseen = duplicates.roots.into_iter().filter(|root| !is_favoured(root));
+        world.shown_copies = copies.shown();
+        let is_shown = |root: &ties::Root| world.shown_copies.iter().any(|shown| shown.number == root.number);
+        let unseen = duplicates.roots.into_iter().filter(|root| !is_shown(root));
         for leaf in Vec::from_iter(unseen.flat_map(|root| root.leaves)) {
             unbox(&mut world, leaf as usize, &mut boxes, &mut compounds);
         }
@@ -154,9 +164,10 @@ impl WorldBuilder {
             (!prim.is_cheap(), !prim.is_lone_plane())
         });
         world.cheap_unboxed = world.unboxed.partition_point(|&leaf| world.leaves[leaf as usize].is_cheap());
+        // The list is freed before the BVH needs its memory.
+        world.compounds = Operands::new(Operation::Union, &take(&mut compounds), ALL);
         world.bvh = index(&mut world, boxes);
         world.bounded_bvh = Bvh::new(&bounded_boxes);
-        world.compounds = Operands::new(Operation::Union, compounds, ALL);
         world
     }
 
@@ -246,7 +257,7 @@ impl WorldBuilder {
         } else {
             (insides.fold(Aabb::EMPTY, Aabb::union), outsides.fold(ALL, Aabb::intersection))
         };
-        self.world.groups[number as usize].operands = Operands::new(operation, operands, inside);
+        self.world.groups[number as usize].operands = Operands::new(operation, &operands, inside);
         Operand { member: Member::Group(number), inside, outside, costly: true }
     }
 

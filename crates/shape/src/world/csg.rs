@@ -58,9 +58,17 @@ pub(super) struct Operand {
 #[derive(Debug, Default)]
 pub(super) struct Operands {
     decided_by_outside: bool,
-    listed: Vec<Operand>,
-    /// The operands that can decide only the points in a box, such as the holes of a difference.
-    indexed: Vec<Member>,
+    /// The operands that are tested in turn. The costly ones come last.
+    listed: Box<[Member]>,
+    /// For each costly one, the boxes of its inside and of its outside.
+    boxes: Box<[[Aabb; 2]]>,
+    indexed: Option<Box<Indexed>>,
+}
+
+/// The operands that can decide only the points in a box, such as the holes of a difference.
+#[derive(Debug)]
+struct Indexed {
+    members: Box<[Member]>,
     bvh: Bvh,
 }
 
@@ -75,38 +83,45 @@ pub(super) fn shuffle(operands: &mut [Operand]) {
 
 impl Operands {
     /// Arranges operands for point tests. `whole` holds the inside of their group.
-    pub fn new(operation: Operation, mut listed: Vec<Operand>, whole: Aabb) -> Self {
+    pub fn new(operation: Operation, operands: &[Operand], whole: Aabb) -> Self {
         let decided_by_outside = operation == Operation::Intersection;
         let region = |operand: &Operand| if decided_by_outside { operand.outside } else { operand.inside };
         let volume = |bounds: Aabb| bounds.size().max(DVec3::ZERO).element_product();
-        let is_large = listed.len() > FEW_OPERANDS;
+        let is_large = operands.len() > FEW_OPERANDS;
         let fills_group =
             |region: Aabb| is_large && volume(region.intersection(whole)) > MAX_LOCAL_SHARE * volume(whole);
         let is_local = |operand: &Operand| !region(operand).is_unbounded() && !fills_group(region(operand));
-        let mut local = Vec::new();
-        if listed.iter().filter(|operand| is_local(operand)).count() >= INDEXED_FROM {
-            local.extend(listed.extract_if(.., |operand| is_local(operand)));
-        }
+        let has_index = operands.iter().filter(|operand| is_local(operand)).count() >= INDEXED_FROM;
+        let (local, mut listed): (Vec<&Operand>, Vec<_>) =
+            operands.iter().partition(|operand| has_index && is_local(operand));
         listed.sort_by_key(|operand| operand.costly);
-        listed.shrink_to_fit();
-        let bvh = Bvh::from_fn(local.len(), |operand| region(&local[operand]));
-        Self { decided_by_outside, listed, indexed: local.iter().map(|operand| operand.member).collect(), bvh }
+        let members =
+            |operands: &[&Operand]| -> Box<[Member]> { operands.iter().map(|operand| operand.member).collect() };
+        let indexed = has_index.then(|| {
+            let bvh = Bvh::from_fn(local.len(), |operand| region(local[operand]));
+            Box::new(Indexed { members: members(&local), bvh })
+        });
+        let costly = &listed[listed.partition_point(|operand| !operand.costly)..];
+        let boxes = costly.iter().map(|operand| [operand.inside, operand.outside]).collect();
+        Self { decided_by_outside, listed: members(&listed), boxes, indexed }
     }
 
     pub fn len(&self) -> usize {
-        self.listed.len() + self.indexed.len()
+        self.listed.len() + self.indexed.as_ref().map_or(0, |indexed| indexed.members.len())
     }
 
     pub fn members(&self) -> impl Iterator<Item = Member> {
-        self.listed.iter().map(|operand| operand.member).chain(self.indexed.iter().copied())
+        self.listed.iter().chain(self.indexed.iter().flat_map(|indexed| indexed.members.iter())).copied()
     }
 
     /// Visits the operands that may decide some of the points. The visitor returns the lanes that need no more.
     pub fn each_near(&self, points: &Points, lanes: Lanes, visit: &mut dyn FnMut(Member, Lanes) -> Lanes) {
-        for operand in &self.listed {
-            visit(operand.member, lanes);
+        for &member in &self.listed {
+            visit(member, lanes);
         }
-        self.bvh.traverse_points(points, lanes, &mut |operand, lanes| visit(self.indexed[operand], lanes));
+        if let Some(Indexed { members, bvh }) = self.indexed.as_deref() {
+            bvh.traverse_points(points, lanes, &mut |operand, lanes| visit(members[operand], lanes));
+        }
     }
 }
 
@@ -143,23 +158,28 @@ impl World {
     ) -> Lanes {
         let flip = if operands.decided_by_outside { Lanes::MAX } else { 0 };
         let mut open = lanes;
-        for operand in operands.listed.iter().filter(|operand| Some(operand.member) != skipped) {
+        let first_costly = operands.listed.len() - operands.boxes.len();
+        for (place, &member) in operands.listed.iter().enumerate() {
+            if Some(member) == skipped {
+                continue;
+            }
             let (mut asked, mut inside) = (open, 0);
-            if operand.costly {
-                asked = in_box(simd, &operand.inside, points, open);
-                inside = asked & !in_box(simd, &operand.outside, points, asked);
+            if let Some([around_inside, around_outside]) = operands.boxes.get(place.wrapping_sub(first_costly)) {
+                asked = in_box(simd, around_inside, points, open);
+                inside = asked & !in_box(simd, around_outside, points, asked);
                 asked &= !inside;
             }
             if asked != 0 {
-                inside |= self.member_contains(simd, operand.member, points, asked);
+                inside |= self.member_contains(simd, member, points, asked);
             }
             open &= !(inside ^ flip);
             if open == 0 {
                 return lanes;
             }
         }
-        operands.bvh.traverse_points_with(simd, points, open, &mut |operand, asked| {
-            let member = operands.indexed[operand];
+        let Some(Indexed { members, bvh }) = operands.indexed.as_deref() else { return lanes & !open };
+        bvh.traverse_points_with(simd, points, open, &mut |operand, asked| {
+            let member = members[operand];
             let decided = if Some(member) == skipped {
                 0
             } else {

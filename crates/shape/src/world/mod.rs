@@ -33,7 +33,7 @@ pub struct World {
     /// The roots that are CSGs, in the order of their leaves.
     ties: Vec<ties::Compound>,
     /// The roots that are seen in place of earlier copies of themselves.
-    favourites: Vec<ties::Root>,
+    shown_copies: Vec<ties::Root>,
     /// The leaves of `clipped_by` and `bounded_by` solids.
     limits: Vec<Prim>,
     groups: Vec<Group>,

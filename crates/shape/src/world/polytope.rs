@@ -13,7 +13,7 @@ const MAX_PLANES: usize = 400;
 /// No more quadrics than this are bounded by the planes, for the same reason.
 const MAX_QUADRICS: usize = 40;
 /// Only the first few operands are asked whether they lie behind a face of a subtracted box.
-const MAX_WITNESSES: usize = 4;
+const MAX_OPERANDS_ASKED: usize = 4;
 
 pub(super) type Planes = SmallVec<[Plane; 16]>;
 type Polygon = SmallVec<[DVec3; 16]>;
@@ -108,7 +108,7 @@ fn cutting_plane(cutter: &Prim, prims: &[&Prim], within: Aabb) -> Option<Plane> 
     faces.retain(|face| {
         let clear = Plane { distance: face.distance - face.distance.abs() * 1e-9 - 1e-9, ..*face };
         !box_is_behind(within, clear)
-            && !prims.iter().take(MAX_WITNESSES).any(|prim| !prim.inverted && is_behind(prim, clear))
+            && !prims.iter().take(MAX_OPERANDS_ASKED).any(|prim| !prim.inverted && is_behind(prim, clear))
     });
     let has_all_faces = cuboid.0.magnitude() < Aabb::FAR / 2.0;
     (has_all_faces && faces.len() == 1).then(|| faces[0].reversed())

@@ -51,17 +51,17 @@ impl Copies {
         self.roots.push(root);
     }
 
-    pub fn favourites(mut self) -> Vec<Root> {
-        let mut favourites = Vec::new();
+    pub fn shown(mut self) -> Vec<Root> {
+        let mut shown = Vec::new();
         while let Some(first) = self.roots.first().filter(|_| self.has_endless_root && !self.has_more_levels).cloned() {
             let copies: Vec<Root> =
                 self.roots.extract_if(.., |root| root.number == first.number || root.has_box_of(&first)).collect();
             let place = if copies.len() == 2 { 1 } else { copies.len().saturating_sub(3) / 2 };
             if place > 0 {
-                favourites.push(copies[place].clone());
+                shown.push(copies[place].clone());
             }
         }
-        favourites
+        shown
     }
 }
 
@@ -108,8 +108,8 @@ impl Compound {
 
 impl World {
     /// Returns the numbers of the roots that win their ties only because of what else the world holds.
-    pub fn favoured_roots(&self) -> impl Iterator<Item = usize> {
-        self.favourites.iter().map(|root| root.number)
+    pub fn shown_copies(&self) -> impl Iterator<Item = usize> {
+        self.shown_copies.iter().map(|root| root.number)
     }
 
     /// Returns a leaf's rank in a tie. The lower wins.
@@ -133,7 +133,7 @@ impl World {
         let [to_min, to_max] =
             [bounds.min, bounds.max].map(|side| (side.as_vec3().as_dvec3() - ray.origin) / ray.direction);
         let entry = (0..3).map(|axis| to_min[axis].min(to_max[axis])).fold(f64::NEG_INFINITY, f64::max);
-        let is_favoured = self.favourites.iter().any(|root| root.leaves.contains(&leaf));
-        (entry as f32, bounds.size().element_sum() as f32, !is_favoured, place)
+        let is_shown_copy = self.shown_copies.iter().any(|root| root.leaves.contains(&leaf));
+        (entry as f32, bounds.size().element_sum() as f32, !is_shown_copy, place)
     }
 }

@@ -10,7 +10,7 @@ use crate::vm::{Vm, record};
 use kinora_base::{Aabb, Content, DVec2, DVec3, Shared};
 use kinora_cel::sources::{Charset, type_line};
 use kinora_scene::{Body, Movement, Object};
-use kinora_shape::curved::{self, Arguments, BuiltShape, Signature, SplineKind, Sweep};
+use kinora_shape::curved::{self, Arguments, BuiltShape, Glyph, Signature, SplineKind, Sweep};
 use kinora_shape::{BicubicPatch, Primitive};
 use std::fmt::Display;
 
@@ -308,8 +308,20 @@ pub(super) fn text(vm: &mut Vm, span: Span) -> Result<Object> {
             record::unsupported(vm, span, "letters beyond U+FFFF in a `text`");
         }
     }
-    let edges = glyphs.iter().map(|glyph| glyph.iter().flat_map(|outline| outline.edges()));
-    made(vm, span, curved::text(edges, [boxes.min, boxes.max], thickness))
+    let glyphs: Vec<_> = glyphs.iter().map(|outlines| shared_glyph(vm, span, outlines)).collect::<Result<_>>()?;
+    made(vm, span, curved::text(&glyphs, [boxes.min, boxes.max], thickness))
+}
+
+/// Returns the glyph with these outlines. It takes kilobytes, so it is cached while any text holds it.
+fn shared_glyph(vm: &mut Vm, span: Span, outlines: &[kinora_cel::Outline]) -> Result<Glyph> {
+    let key = ("glyph", outlines).digest();
+    if let Some(glyph) = vm.job.assets.cached(key) {
+        return Ok(glyph);
+    }
+    let edges = outlines.iter().flat_map(|outline| outline.edges());
+    let glyph = Glyph::new(edges).map_err(|error| vm.error(span, error))?;
+    vm.job.assets.keep(key, glyph.clone(), glyph.sharing_test());
+    Ok(glyph)
 }
 
 /// Reads the contents of `cmap`.

@@ -13,7 +13,8 @@ use kinora_field::NoiseSettings;
 
 fn set(font: &[u8], string: &str, thickness: f64, offset: DVec3) -> Result<BuiltShape, ShapeError> {
     let (glyphs, boxes) = type_line(font, string, Charset::Utf8, offset.truncate()).unwrap();
-    text(glyphs.iter().map(|glyph| glyph.iter().flat_map(|outline| outline.edges())), [boxes.min, boxes.max], thickness)
+    let glyphs = glyphs.iter().map(|glyph| Glyph::new(glyph.iter().flat_map(|outline| outline.edges())));
+    text(&glyphs.collect::<Result<Vec<_>, _>>()?, [boxes.min, boxes.max], thickness)
 }
 
 fn as_shape(built: &BuiltShape) -> &dyn Shape {

@@ -176,3 +176,21 @@ fn a_torus_without_a_major_radius_is_a_clean_sphere() {
         assert!((distance - (5.0 - (0.91 - y * y).sqrt())).abs() < 1e-4);
     }
 }
+
+#[test]
+fn texts_share_a_glyph_wherever_it_comes_among_theirs() {
+    let triangle = |left: f64| {
+        let corners = points(&[(left, 0.0), (left + 1.0, 0.0), (left, 1.0)]);
+        Glyph::new((0..3).map(|corner| (corners[corner], None, corners[(corner + 1) % 3]))).unwrap()
+    };
+    let (shared, space) = (triangle(2.0), Glyph::new([]).unwrap());
+    let is_shared = shared.sharing_test();
+    assert!(!is_shared());
+    let texts = [[shared.clone(), triangle(0.0), space.clone()], [triangle(0.0), space, shared.clone()]]
+        .map(|glyphs| text(&glyphs, [DVec2::ZERO, DVec2::new(3.0, 1.0)], 1.0).unwrap());
+    assert!(is_shared());
+    // The slanting wall is the glyph's second, and the two caps are numbered before all walls.
+    let parts = texts.map(|text| first(as_shape(&text), ray(v(5.0, 0.5, 0.5), -DVec3::X)).unwrap().part);
+    assert_eq!(parts, [3, 6]);
+    assert!(!is_shared());
+}
