@@ -43,7 +43,7 @@ impl Interval {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
-    /// Widens it by a share of its magnitude.
+    /// Widens the interval by a share of its magnitude.
     pub fn grown(self, share: f64) -> Self {
         let margin = self.abs().high * share;
         Self::new(self.low - margin, self.high + margin)
@@ -58,7 +58,7 @@ impl Interval {
         if self.contains(0.0) { Self::new(0.0, ends.high) } else { ends }
     }
 
-    /// Maps it through a function that only rises or only falls.
+    /// Maps the interval through a function that only rises or only falls.
     fn monotone(self, function: impl Fn(f64) -> f64) -> Self {
         Self::new(function(self.low), function(self.high))
     }
@@ -68,7 +68,7 @@ impl Interval {
         other.monotone(|b| function(self.low, b)).hull(other.monotone(|b| function(self.high, b)))
     }
 
-    /// Tells whether it holds `phase` plus some whole number of periods.
+    /// Tells whether the interval holds `phase` plus some whole number of periods.
     fn contains_phase(self, phase: f64, period: f64) -> bool {
         ((self.low - phase) / period).ceil() <= (self.high - phase) / period
     }

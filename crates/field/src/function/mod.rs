@@ -80,12 +80,12 @@ impl Function {
         graph.compact(parameter_count, &graph.sample(&Shared::new(source), &graph.parameters(parameter_count)))
     }
 
-    /// Returns the number of its parameters.
+    /// Returns the number of parameters.
     pub fn parameter_count(&self) -> usize {
         self.0.parameter_count
     }
 
-    /// Returns the number of its results.
+    /// Returns the number of results.
     pub fn result_count(&self) -> usize {
         self.0.results.len()
     }
@@ -104,7 +104,7 @@ impl Function {
         self.tape().run(&self.0.sources, arguments, results, noise);
     }
 
-    /// Returns its first result at each point.
+    /// Returns the first result at each point.
     pub fn values(&self, points: &Vec3s, noise: NoiseSettings) -> Column<f64> {
         let mut values = Column::zeros(points.len());
         self.evaluate(&[&points.x, &points.y, &points.z], &mut [&mut values], noise);
@@ -128,7 +128,7 @@ impl Function {
         (results.len() == MAX_RESULTS && (0..).zip(results).all(is_own_channel)).then_some(pigment)
     }
 
-    /// Returns its five results at each point, as a colour.
+    /// Returns the five results at each point, as a colour.
     pub fn colours(&self, points: &Vec3s, noise: NoiseSettings) -> Colours {
         if let Some(pigment) = self.as_pigment() {
             return with_stack(|| pigment.colours(TextureContext::in_space(noise, points)));
@@ -139,7 +139,7 @@ impl Function {
         Colours::from_channels(channels.map(|channel| Column::from_fn(channel.len(), |index| channel[index] as f32)))
     }
 
-    /// Returns its results for one set of arguments, padded with zeros. They may differ from a batch's in the last
+    /// Returns the results for one set of arguments, padded with zeros. They may differ from a batch's in the last
     /// digits.
     pub fn at(&self, arguments: &[f64], settings: NoiseSettings) -> [f64; MAX_RESULTS] {
         let mut values = SmallVec::<[f64; 64]>::with_capacity(self.0.nodes.len());

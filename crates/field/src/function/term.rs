@@ -16,7 +16,7 @@ pub struct Term<'g> {
 
 /// A term or a plain number.
 pub trait Operand<'g>: Copy {
-    /// Returns it as a term of this graph.
+    /// Returns the value as a term of this graph.
     fn term(self, graph: &'g Graph) -> Term<'g>;
 }
 
@@ -33,7 +33,7 @@ impl<'g> Operand<'g> for f64 {
 }
 
 impl<'g> Term<'g> {
-    /// Returns its value, if that depends on nothing.
+    /// Returns the term's value, if that depends on nothing.
     pub fn constant(self) -> Option<f64> {
         match self.graph.operation(self) {
             Operation::Constant(value) => Some(value.0),
@@ -41,7 +41,7 @@ impl<'g> Term<'g> {
         }
     }
 
-    /// Applies an operation to it.
+    /// Applies an operation to the term.
     pub fn unary(self, unary: Unary) -> Self {
         match self.constant() {
             Some(value) => self.graph.constant(unary.of(value)),
@@ -49,7 +49,7 @@ impl<'g> Term<'g> {
         }
     }
 
-    /// Applies an operation to it and another term, and simplifies the result.
+    /// Applies an operation to this term and another, and simplifies the result.
     pub fn binary(self, binary: Binary, other: impl Operand<'g>) -> Self {
         self.simplest(binary, other.term(self.graph))
     }
@@ -95,7 +95,7 @@ impl<'g> Term<'g> {
         }
     }
 
-    /// Takes `negative` where this is below 0, and `otherwise` elsewhere.
+    /// Takes `negative` where this term is below 0, and `otherwise` elsewhere.
     pub fn select(self, negative: impl Operand<'g>, otherwise: impl Operand<'g>) -> Self {
         let (negative, otherwise) = (negative.term(self.graph), otherwise.term(self.graph));
         match self.constant() {
@@ -105,12 +105,12 @@ impl<'g> Term<'g> {
         }
     }
 
-    /// Takes `zero` where this is 0, and `otherwise` elsewhere.
+    /// Takes `zero` where this term is 0, and `otherwise` elsewhere.
     pub fn where_zero(self, zero: impl Operand<'g>, otherwise: impl Operand<'g>) -> Self {
         (-self.binary(Binary::Equal, 0.0)).select(zero, otherwise)
     }
 
-    /// Multiplies it by itself.
+    /// Multiplies the term by itself.
     pub fn squared(self) -> Self {
         self * self
     }
