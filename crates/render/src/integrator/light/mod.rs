@@ -50,11 +50,12 @@ impl Wavefront<'_> {
         let (brdfs, mut colours) = Brdfs::new(integrator, &self.config, layers);
         let paths = integrator.receiving_paths(interactions);
         let mut receivers = self.receivers(interactions.points.clone(), &paths, |hit| Some(interactions.leaf(hit)));
-        if self.config.bounces > 0 && integrator.lights.len() >= selection::MANY_LIGHTS {
-            self.add_selected_lights(&brdfs, &mut receivers, &mut colours);
-            return colours;
-        }
-        for light in integrator.lights.iter().take_while(|_| !integrator.cancel.is_set()) {
+        let clusters = selection::clusters(&integrator.lights, self.config.bounces > 0);
+        for lights in clusters.take_while(|_| !integrator.cancel.is_set()) {
+            let [light] = lights else {
+                self.add_cluster(lights, &brdfs, &mut receivers, &mut colours);
+                continue;
+            };
             if receivers.excludes(light) {
                 continue;
             }
