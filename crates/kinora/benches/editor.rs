@@ -80,13 +80,18 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         window.get_by_label("Sphere").click();
     };
     let edit = time(window, open_menu, settle);
+    // The last sphere may have been put aside, and the clicks below go to the middle of the view.
+    press(window, Modifiers::NONE, Key::Period);
+    window.run_steps(30);
     let aim = |window: &mut Window| {
         press(window, Modifiers::NONE, Key::Escape);
         press(window, Modifiers::ALT, Key::A);
         window.get_by_label("Viewport").click();
     };
     let select = time(window, aim, |window| {
+        let began = Instant::now();
         while session(window).selection.is_none() {
+            assert!(began.elapsed() < Duration::from_secs(10), "the click selected nothing");
             window.step();
         }
     });
