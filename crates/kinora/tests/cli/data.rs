@@ -1,7 +1,7 @@
 //! Arrays of data in pictures, packs and exports.
 
-use crate::desk::{Desk, KINORA};
-use crate::models::assert_export_agrees;
+use crate::exported_film::assert_export_agrees;
+use crate::sandbox::{KINORA, Sandbox};
 use kinora::data::{Array, write_npz};
 
 pub const TABLE: &str = "name,x,y,z,mass,kind\nA,0,2,0,1,0\nB,1,3,0,2,1\nC,2,2,1,4,0\n";
@@ -48,10 +48,10 @@ pub fn archive() -> Vec<u8> {
     file
 }
 
-fn desk(scene: &str) -> Desk {
-    let desk = Desk::with(&[("s/a.pov", scene), ("s/stars.csv", TABLE)]);
-    desk.write("s/run.npz", archive());
-    desk
+fn sandbox(scene: &str) -> Sandbox {
+    let sandbox = Sandbox::with(&[("s/scene.pov", scene), ("s/stars.csv", TABLE)]);
+    sandbox.write("s/run.npz", archive());
+    sandbox
 }
 
 #[test]
@@ -66,9 +66,10 @@ fn colours_from_data_are_shown_as_they_were_given() {
         (r#"tubes { P colors data { "c.csv" } rotate 180 * y translate x }"#, [blue, brown]),
         (r#"tubes { P colors data { "c.csv" }, array[1] { 1 } }"#, [blue, blue]),
     ] {
-        let desk = Desk::with(&[("a.pov", &format!("{start} {object}")), ("c.csv", "r,g,b\n120,60,0\n0,30,200\n")]);
-        desk.succeed("+Ia.pov +Oa.png +W2 +H1 -A -D");
-        for (pixel, colour) in desk.image("a.png").pixels().zip(colours) {
+        let sandbox =
+            Sandbox::with(&[("a.pov", &format!("{start} {object}")), ("c.csv", "r,g,b\n120,60,0\n0,30,200\n")]);
+        sandbox.succeed("+Ia.pov +Oa.png +W2 +H1 -A -D");
+        for (pixel, colour) in sandbox.image("a.png").pixels().zip(colours) {
             assert!((0..3).all(|part| pixel[part].abs_diff(colour[part]) <= 1), "{object}: {pixel:?}");
         }
     }
@@ -76,33 +77,34 @@ fn colours_from_data_are_shown_as_they_were_given() {
 
 #[test]
 fn a_pack_holds_the_data_and_a_changed_file_is_rendered_anew() {
-    let desk = desk(FILM);
-    desk.succeed("render s/a.pov --size 40x30 -o ours/f.png");
-    let first = desk.frames("ours");
-    desk.succeed("pack s/a.pov -o pack");
-    desk.write("s/stars.csv", TABLE.replace("B,1,3", "B,1,1"));
-    desk.succeed("render s/a.pov --size 40x30 -o ours/f.png");
-    assert_ne!(desk.frames("ours"), first);
-    std::fs::remove_dir_all(desk.path("s")).unwrap();
-    assert_eq!(desk.succeed("render pack/a.pov -q --size 40x30 -o packed/f.png"), "");
-    assert_eq!(desk.frames("packed"), first);
+    let sandbox = sandbox(FILM);
+    sandbox.succeed("render s/scene.pov --size 40x30 -o ours/f.png");
+    let first = sandbox.frames("ours");
+    sandbox.succeed("pack s/scene.pov -o pack");
+    sandbox.write("s/stars.csv", TABLE.replace("B,1,3", "B,1,1"));
+    sandbox.succeed("render s/scene.pov --size 40x30 -o ours/f.png");
+    assert_ne!(sandbox.frames("ours"), first);
+    std::fs::remove_dir_all(sandbox.path("s")).unwrap();
+    assert_eq!(sandbox.succeed("render pack/scene.pov -q --size 40x30 -o packed/f.png"), "");
+    assert_eq!(sandbox.frames("packed"), first);
 }
 
 #[test]
 fn an_export_stands_alone() {
-    assert_export_agrees(&desk(FILM), KINORA);
+    assert_export_agrees(&sandbox(FILM), KINORA);
 }
 
 #[test]
 #[ignore = "needs povray"]
 fn povray_renders_the_same_data() {
-    assert_export_agrees(&desk(FILM), "povray");
+    assert_export_agrees(&sandbox(FILM), "povray");
 }
 
 #[test]
 fn an_export_refuses_what_povray_cannot_lay_under_colours() {
     let shape = "spheres { array[1] { x } colors array[1] { rgb 1 }";
-    desk(&format!("{shape} normal {{ bumps 1 }} }}")).fail("export s/a.pov --to pov -o out", "give it only a `finish`");
-    desk(&format!("#declare A = {shape} }} object {{ A finish {{ phong 1 }} }}"))
-        .fail("export s/a.pov --to pov -o out", "put it in the shape's block");
+    sandbox(&format!("{shape} normal {{ bumps 1 }} }}"))
+        .fail("export s/scene.pov --to pov -o out", "give it only a `finish`");
+    sandbox(&format!("#declare A = {shape} }} object {{ A finish {{ phong 1 }} }}"))
+        .fail("export s/scene.pov --to pov -o out", "put it in the shape's block");
 }

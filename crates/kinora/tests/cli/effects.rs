@@ -1,9 +1,10 @@
 //! `kinora effects`, and the files that are made from it.
 
+use crate::sandbox::KINORA;
 use std::process::Command;
 
 fn printed(arguments: &[&str]) -> xtask::Result<String> {
-    xtask::output(Command::new(env!("CARGO_BIN_EXE_kinora")).arg("effects").args(arguments))
+    xtask::output(Command::new(KINORA).arg("effects").args(arguments))
 }
 
 #[test]

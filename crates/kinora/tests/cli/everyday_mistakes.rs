@@ -1,55 +1,59 @@
 //! Small inputs of the kind that people produce by accident.
 
-use crate::desk::{Desk, KINORA, Outcome, assert_says};
+use crate::sandbox::{KINORA, Outcome, Sandbox, assert_says};
 
-fn render(desk: &Desk, scene: &str) -> Outcome {
-    let _ = std::fs::remove_file(desk.path("out.png"));
-    let mut command = desk.command(KINORA, "+W32 +H24");
-    command.arg(scene).arg(format!("+O{}", desk.path("out.png").display()));
+fn render(sandbox: &Sandbox, scene: &str) -> Outcome {
+    let _ = std::fs::remove_file(sandbox.path("out.png"));
+    let mut command = sandbox.command(KINORA, "+W32 +H24");
+    command.arg(scene).arg(format!("+O{}", sandbox.path("out.png").display()));
     Outcome::of(command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/mistakes")))
 }
 
 #[test]
 fn files_as_people_save_them_give_the_clean_picture() {
-    let desk = Desk::with(&[]);
-    render(&desk, "clean.pov").success();
-    let clean = desk.image("out.png");
-    for (scene, said) in [
-        ("utf8-bom.pov", ""),
-        ("crlf.pov", ""),
-        ("latin1-comment.pov", ""),
-        ("utf16.pov", ""),
-        ("spaces in name.pov", ""),
-        ("scène.pov", ""),
-        ("backslash-include.pov", ""),
-        ("double-backslash-include.pov", ""),
-        ("no-break-space.pov", "no-break space"),
-        ("wrong-case-include.pov", "ball.inc"),
-        ("zero-scale.pov", "zero-scale.pov:7"),
-        ("zero-normalize.pov", "zero-normalize.pov:7"),
-        ("nan-light.pov", "nan-light.pov:8"),
+    let sandbox = Sandbox::with(&[]);
+    render(&sandbox, "clean.pov").success();
+    let clean = sandbox.image("out.png");
+    for (scene, warning) in [
+        ("utf8-bom.pov", None),
+        ("crlf.pov", None),
+        ("latin1-comment.pov", None),
+        ("utf16.pov", None),
+        ("spaces in name.pov", None),
+        ("scène.pov", None),
+        ("backslash-include.pov", None),
+        ("double-backslash-include.pov", None),
+        ("no-break-space.pov", Some("no-break space")),
+        ("wrong-case-include.pov", Some("ball.inc")),
+        ("zero-scale.pov", Some("zero-scale.pov:7")),
+        ("zero-normalize.pov", Some("zero-normalize.pov:7")),
+        ("nan-light.pov", Some("nan-light.pov:8")),
     ] {
-        assert_says(&render(&desk, scene).success().stderr, said);
-        assert!(desk.image("out.png") == clean, "{scene}");
+        let said = render(&sandbox, scene).success().stderr;
+        match warning {
+            Some(words) => assert_says(&said, words),
+            None => assert!(!said.contains("warning"), "{said}"),
+        }
+        assert!(sandbox.image("out.png") == clean, "{scene}");
     }
 }
 
 #[test]
 fn what_povray_accepts_is_rendered_with_a_warning() {
-    let desk = Desk::with(&[]);
+    let sandbox = Sandbox::with(&[]);
     for (scene, said) in
         [("divide-by-zero.pov", ":8"), ("nan-position.pov", ":7"), ("nan-colour.pov", ":7"), ("empty.pov", "empty")]
     {
-        let stderr = render(&desk, scene).success().stderr;
+        let stderr = render(&sandbox, scene).success().stderr;
         assert_says(&stderr, "warning");
         assert_says(&stderr, said);
-        assert_eq!(desk.image("out.png").dimensions(), (32, 24));
+        assert_eq!(sandbox.image("out.png").dimensions(), (32, 24));
     }
 }
 
 #[test]
 fn faults_are_refused_at_their_line_and_leave_nothing() {
-    let desk = Desk::with(&[]);
+    let sandbox = Sandbox::with(&[]);
     for (scene, line) in [
         ("endless-while.pov", 9),
         ("endless-while-objects.pov", 9),
@@ -65,14 +69,14 @@ fn faults_are_refused_at_their_line_and_leave_nothing() {
         ("zero-cylinder.pov", 8),
         ("camera-at-target.pov", 4),
     ] {
-        render(&desk, scene).failure(&format!("{scene}:{line}:"));
-        assert_eq!(desk.list(""), [""; 0], "{scene}");
+        render(&sandbox, scene).failure(&format!("{scene}:{line}:"));
+        assert_eq!(sandbox.list(""), [""; 0], "{scene}");
     }
 }
 
 #[test]
 fn a_huge_size_is_refused_with_its_lines_and_the_space_needed() {
-    let outcome = render(&Desk::with(&[]), "huge-size.ini");
+    let outcome = render(&Sandbox::with(&[]), "huge-size.ini");
     ["192000 x 108000", "line 3", "line 4"].iter().for_each(|said| assert_says(&outcome.stderr, said));
     outcome.failure("331.8 GB");
 }
@@ -81,12 +85,12 @@ fn a_huge_size_is_refused_with_its_lines_and_the_space_needed() {
 fn deep_nesting_never_overflows_the_stack() {
     let brackets = |depth| format!("#declare A = {}1{};", "(".repeat(depth), ")".repeat(depth));
     let unions = |depth| format!("{}sphere {{ z * 4, 1 }}{}", "union { box { 9, 8 } ".repeat(depth), "}".repeat(depth));
-    let desk = Desk::with(&[
+    let sandbox = Sandbox::with(&[
         ("fine.pov", &(brackets(1000) + &unions(1000))),
         ("a.pov", &brackets(100_000)),
         ("b.pov", &unions(100_000)),
     ]);
-    desk.succeed("fine.pov +W8 +H6");
-    desk.fail("a.pov +W8 +H6", "nesting");
-    desk.fail("b.pov +W8 +H6", "nesting");
+    sandbox.succeed("fine.pov +W8 +H6");
+    sandbox.fail("a.pov +W8 +H6", "nesting");
+    sandbox.fail("b.pov +W8 +H6", "nesting");
 }

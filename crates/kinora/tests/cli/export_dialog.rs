@@ -1,6 +1,6 @@
 //! The editor's export dialog keeps up with `kinora render`.
 
-use crate::desk::{Desk, FILM};
+use crate::sandbox::{FILM, Sandbox};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use kinora_editor::{App, Opened, Settings};
@@ -47,8 +47,8 @@ const TERMINAL_OPTIONS: [&str; 2] = ["--quiet", "--help"];
 
 #[test]
 fn each_option_of_render_has_a_control() {
-    let desk = Desk::with(&[("film.pov", FILM)]);
-    let help = String::from_utf8(desk.run("render --help").stdout).unwrap();
+    let sandbox = Sandbox::with(&[("film.pov", FILM)]);
+    let help = sandbox.printed("render --help");
     let lines = help.lines().filter(|line| line.trim_start().starts_with('-'));
     let mut options = Vec::from_iter(lines.filter_map(|line| line.split(' ').find(|word| word.starts_with("--"))));
     let mut known = Vec::from_iter(CONTROLS.map(|control| control.0).into_iter().chain(TERMINAL_OPTIONS));
@@ -56,8 +56,8 @@ fn each_option_of_render_has_a_control() {
     known.sort_unstable();
     assert_eq!(options, known);
 
-    let settings = Settings { state_folder: desk.path("state"), ..Settings::default() };
-    let opened = Opened::file(&desk.path("film.pov"), &settings.setup).unwrap();
+    let settings = Settings { state_folder: sandbox.path("state"), ..Settings::default() };
+    let opened = Opened::file(&sandbox.path("film.pov"), &settings.setup).unwrap();
     let builder = Harness::builder().with_size([1100.0, 1000.0]);
     let mut window = builder.build_eframe(|made| App::new(&made.egui_ctx, settings, Some(opened)));
     for (option, clicks, control) in [("", &["Export film", "More options"][..], "Close")].into_iter().chain(CONTROLS) {

@@ -1,15 +1,13 @@
 //! What kinora accepts and POV-Ray 3.7 does not is either translated by an export, or refused at its line.
 
-use crate::desk::{Desk, KINORA, Outcome, assert_says, difference};
-use tiff::encoder::TiffEncoder;
-use tiff::encoder::colortype::{RGB16, RGB32Float};
+use crate::sandbox::{KINORA, Outcome, Sandbox, difference};
 
-/// Two lines, so that what follows is on line 3.
-const HEAD: &str = "#version 3.7; global_settings { assumed_gamma 1 } camera { location -6 * z }\n\
+/// The head has two lines, so what follows it is on line 3.
+pub const HEAD: &str = "#version 3.7; global_settings { assumed_gamma 1 } camera { location -6 * z }\n\
     #default { finish { ambient 0 emission 1 } } #macro Pick(A) #if (A) 0.25 #else 0.75 #end #end \
     #macro Ball(X, Shade) sphere { X * x, 0.9 pigment { rgb Shade } } #end\n";
 
-/// A scene, its further options, and the other files on its desk.
+/// A scene, its further options, and the other files beside it.
 type Case<'a> = (&'a str, &'a str, &'a [(&'a str, &'a str)]);
 
 const TRANSLATED: &[Case] = &[
@@ -41,7 +39,7 @@ const TRANSLATED: &[Case] = &[
          ~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~\"",
         &[],
     ),
-    // Accents, in a font whose word is missing, and in a numbered one. Every desk has `font.ttf`.
+    // Accents, in a font whose word is missing, and in a numbered one. Every case has `font.ttf`.
     (
         "text { \"font.ttf\" \"ÉÜß\" 0.1, 0 pigment { rgb 1 } scale 3 translate -3 * x } \
          text { internal 2 \"Ab\" 0.1, 0 pigment { rgb 1 } scale 3 translate <-3, -2.5> }",
@@ -118,17 +116,17 @@ const TRANSLATED: &[Case] = &[
 
 /// Exports a case, removes its originals, and has `program` render the export.
 fn assert_same_picture(&(scene, options, files): &Case, program: &str, tolerance: f64) {
-    let desk = Desk::with(&[("film/scene.pov", &*format!("{HEAD}{scene}"))]);
-    desk.write("film/font.ttf", dejavu::serif::regular());
-    files.iter().for_each(|(name, text)| desk.write(&format!("film/{name}"), text));
+    let sandbox = Sandbox::with(&[("film/scene.pov", &*format!("{HEAD}{scene}"))]);
+    sandbox.write("film/font.ttf", dejavu::serif::regular());
+    files.iter().for_each(|(name, text)| sandbox.write(&format!("film/{name}"), text));
     for command in ["render scene.pov -o ../ours.png", "export scene.pov -o ../out"] {
         let arguments = format!("{command} --size 48x36 --antialias off {options}");
-        Outcome::of(desk.command(KINORA, arguments.trim_end()).current_dir(desk.path("film"))).success();
+        sandbox.run_in("film", KINORA, arguments.trim_end()).success();
     }
-    std::fs::remove_dir_all(desk.path("film")).unwrap();
-    _ = std::fs::remove_dir_all(desk.path("parts"));
-    Outcome::of(desk.command(program, "povray.ini +WT1").current_dir(desk.path("out"))).success();
-    let found = difference(&desk.image("out/scene.png"), &desk.image("ours.png"));
+    std::fs::remove_dir_all(sandbox.path("film")).unwrap();
+    _ = std::fs::remove_dir_all(sandbox.path("parts"));
+    sandbox.run_in("out", program, "povray.ini +WT1").success();
+    let found = difference(&sandbox.image("out/scene.png"), &sandbox.image("ours.png"));
     assert!(found <= tolerance, "{found}: {scene}");
 }
 
@@ -246,21 +244,23 @@ const REFUSED: &[(&str, &str)] = &[
 #[test]
 fn what_has_no_translation_is_refused_at_its_line() {
     for (line, cause) in REFUSED {
-        let desk = Desk::with(&[("a.pov", &*format!("{HEAD}{line}"))]);
-        let output = desk.command(KINORA, "export a.pov -o out --size 48x36").output().unwrap();
-        let said = format!("{}in {line}", String::from_utf8_lossy(&output.stderr));
-        assert_says(&said, "a.pov:3: ");
-        assert_says(&String::from_utf8_lossy(&output.stderr), cause);
-        assert!(!output.status.success() && !desk.path("out").exists(), "{said}");
+        let sandbox = Sandbox::with(&[("a.pov", &*format!("{HEAD}{line}"))]);
+        let Outcome { status, stderr, .. } = sandbox.run("export a.pov -o out --size 48x36");
+        assert!(stderr.contains("a.pov:3: ") && stderr.contains(cause), "expected {cause:?} for {line} in:\n{stderr}");
+        assert!(status == Some(1) && !sandbox.path("out").exists(), "{line}");
     }
 }
 
 #[test]
 #[ignore = "needs povray"]
-fn povray_refuses_those_lines() {
+fn povray_refuses_what_has_no_translation() {
+    let is_accepted = |line: &str| {
+        let sandbox = Sandbox::with(&[("a.pov", &*format!("{HEAD}{line}\n"))]);
+        sandbox.command("povray", "a.pov -D -F +W1 +H1 +WT1").output().unwrap().status.success()
+    };
+    assert!(is_accepted("Ball(0, 1)"));
     for (line, _) in REFUSED {
-        let desk = Desk::with(&[("a.pov", &*format!("{HEAD}{line}\n"))]);
-        assert!(!desk.command("povray", "a.pov -D -F +W1 +H1 +WT1").output().unwrap().status.success(), "{line}");
+        assert!(!is_accepted(line), "{line}");
     }
 }
 
@@ -309,10 +309,10 @@ const LIMITS: &[Limit] = &[
 #[test]
 fn one_more_than_povray_takes_is_refused() {
     for (scene, most, cause) in LIMITS {
-        let desk = Desk::with(&[("a.pov", &*format!("{HEAD}{}", scene(*most))), ("b.inc", "#if (1) #end")]);
-        desk.succeed("export a.pov -o out");
-        desk.write("a.pov", format!("{HEAD}{}", scene(most + 1)));
-        desk.fail("export a.pov -o out", cause);
+        let sandbox = Sandbox::with(&[("a.pov", &*format!("{HEAD}{}", scene(*most))), ("b.inc", "#if (1) #end")]);
+        sandbox.succeed("export a.pov -o out");
+        sandbox.write("a.pov", format!("{HEAD}{}", scene(most + 1)));
+        sandbox.fail("export a.pov -o out", cause);
     }
 }
 
@@ -326,67 +326,10 @@ fn povray_reads_what_is_just_within_its_limits() {
 
 #[test]
 fn a_refusal_names_the_include_or_the_declaration() {
-    let desk = Desk::with(&[("a.pov", "#include \"b.inc\" #if (0) #declare D = dictionary; #end"), ("b.inc", "")]);
-    desk.succeed("export a.pov -o out");
-    desk.fail("export a.pov -o out --declare D=dictionary", "<declarations>:1: ");
-    desk.write("b.inc", "\r\r#declare A = array;");
-    desk.fail("export a.pov -o out", "b.inc:3: ");
-}
-
-/// Four half-clear orange pixels. Nothing in the workspace writes this format.
-const WEBP: &[u8] =
-    b"RIFF\x1e\x00\x00\x00WEBPVP8L\x11\x00\x00\x00\x2f\x01\x40\x00\x10\x07P\xb2\x22W\xa6\x80\x81\x88\xe8\x7f\x00\x00";
-
-/// Exports a scene with an image of many kinds, some of them misnamed, and has `program` render that.
-fn assert_same_images(program: &str) {
-    use image::ImageFormat::{Bmp, Gif, Jpeg, Png, Tga, Tiff, WebP};
-    let picture = image::RgbaImage::from_fn(4, 4, |x, y| [60 * x as u8, 60 * y as u8, 128, 255 - 80 * y as u8].into());
-    let (picture, desk, mut scene) = (image::DynamicImage::from(picture), Desk::with(&[]), HEAD.to_owned());
-    let files = [
-        ("", "a.webp", WebP, picture.clone()),
-        ("png", "b.png", Jpeg, picture.to_rgb8().into()),
-        ("jpeg", "c.jpg", Png, picture.clone()),
-        ("sys", "d.bmp", Bmp, picture.to_rgb8().into()),
-        ("tiff", "e.tif", Tiff, picture.to_rgb16().into()),
-        ("tiff", "f.tif", Tiff, picture.to_rgb32f().into()),
-        ("gif", "g.gif", Gif, picture.clone()),
-        ("tga", "h.tga", Tga, picture.to_luma8().into()),
-    ];
-    for (index, (word, name, format, image)) in files.into_iter().enumerate() {
-        match format {
-            WebP => desk.write(name, WEBP),
-            Tiff => {
-                let mut file = TiffEncoder::new(std::fs::File::create(desk.path(name)).unwrap()).unwrap();
-                match image.as_rgb16() {
-                    Some(pixels) => file.write_image::<RGB16>(4, 4, pixels).unwrap(),
-                    None => file.write_image::<RGB32Float>(4, 4, &image.to_rgb32f()).unwrap(),
-                }
-            }
-            _ => image.save_with_format(desk.path(name), format).unwrap(),
-        }
-        scene += &format!(
-            "polygon {{ 5, 0, x, x + y, y, 0 pigment {{ image_map {{ {word} concat(\"{name}\") }} }} \
-             translate <{} - 2, {} - 1> scale 2 }}\n",
-            index % 4,
-            index / 4
-        );
-    }
-    desk.write("scene.pov", scene + "background { rgb 0.3 }");
-    desk.succeed("render scene.pov -o ours.png --size 48x36 --antialias off");
-    desk.succeed("export scene.pov -o out --size 48x36 --antialias off");
-    assert_says(&desk.list("out").join(" "), "a.webp.png assets b.png.png c.jpg.png d.bmp.png e.tif.png f.tif.exr");
-    Outcome::of(desk.command(program, "povray.ini +WT1").current_dir(desk.path("out"))).success();
-    let found = difference(&desk.image("out/scene.png"), &desk.image("ours.png"));
-    assert!(found < 0.1, "{found}");
-}
-
-#[test]
-fn converted_images_keep_their_colours() {
-    assert_same_images(KINORA);
-}
-
-#[test]
-#[ignore = "needs povray"]
-fn povray_reads_the_converted_images() {
-    assert_same_images("povray");
+    let sandbox =
+        Sandbox::with(&[("a.pov", "#include \"b.inc\" #if (0) #declare D = dictionary; #end"), ("b.inc", "")]);
+    sandbox.succeed("export a.pov -o out");
+    sandbox.fail("export a.pov -o out --declare D=dictionary", "<declarations>:1: ");
+    sandbox.write("b.inc", "\r\r#declare A = array;");
+    sandbox.fail("export a.pov -o out", "b.inc:3: ");
 }

@@ -1,50 +1,51 @@
 //! Installed fonts, the files that an SVG file links to, and hex colours.
 
-use crate::desk::Desk;
+use crate::sandbox::Sandbox;
 
 const HEAD: &str = "#version 3.7;\nglobal_settings { assumed_gamma 1 }\n";
 
-fn picture(desk: &Desk, scene: &str) -> image::RgbaImage {
-    desk.succeed(&format!("render {scene} --size 64x48 -o out.png"));
-    desk.image("out.png")
+fn picture(sandbox: &Sandbox, scene: &str) -> image::RgbaImage {
+    sandbox.succeed(&format!("render {scene} --size 64x48 -o out.png"));
+    sandbox.image("out.png")
 }
 
 /// Only where fonts are found through fontconfig can a test say which are installed.
 #[cfg(target_os = "linux")]
 #[test]
 fn an_installed_font_is_in_the_key_and_travels_with_a_pack() {
-    use crate::desk::{KINORA, Outcome};
+    use crate::sandbox::{KINORA, Outcome};
     let scene = |font: &str| format!("{HEAD}cel {{ text \"Rag\" font \"{font}\" size 400 }}");
-    let desk = Desk::with(&[("a.pov", &scene("DejaVuSerifCondensed")), ("b.pov", &scene("DejaVu Serf"))]);
-    desk.write("file.pov", scene("installed/a.ttf"));
-    desk.write("fonts.conf", format!("<fontconfig><dir>{}</dir></fontconfig>", desk.path("installed").display()));
-    desk.write("installed/a.ttf", dejavu::serif_condensed::regular());
-    desk.write("installed/unused.ttf", dejavu::sans_condensed::regular());
-    let run = |line: &str| Outcome::of(desk.command(KINORA, line).env("FONTCONFIG_FILE", desk.path("fonts.conf")));
+    let sandbox = Sandbox::with(&[("a.pov", &scene("DejaVuSerifCondensed")), ("b.pov", &scene("DejaVu Serf"))]);
+    sandbox.write("file.pov", scene("installed/a.ttf"));
+    sandbox.write("fonts.conf", format!("<fontconfig><dir>{}</dir></fontconfig>", sandbox.path("installed").display()));
+    sandbox.write("installed/a.ttf", dejavu::serif_condensed::regular());
+    sandbox.write("installed/unused.ttf", dejavu::sans_condensed::regular());
+    let run =
+        |line: &str| Outcome::of(sandbox.command(KINORA, line).env("FONTCONFIG_FILE", sandbox.path("fonts.conf")));
     let render = || {
         run("render a.pov --size 64x48 -o a.png").success();
-        desk.image("a.png")
+        sandbox.image("a.png")
     };
     let first = render();
-    assert!(first == picture(&desk, "file.pov"));
+    assert!(first == picture(&sandbox, "file.pov"));
     run("check b.pov").failure("DejaVu Serif");
 
     run("pack a.pov -o pack").success();
-    assert_eq!(desk.list("pack/_fonts"), ["a.ttf"]);
+    assert_eq!(sandbox.list("pack/_fonts"), ["a.ttf"]);
     // The same name now leads to other outlines, since the font's em is twice as large.
     let mut changed = dejavu::serif_condensed::regular().to_vec();
     let record = changed.windows(4).position(|tag| tag == b"head").unwrap();
     let head = u32::from_be_bytes(changed[record + 8..][..4].try_into().unwrap()) as usize;
     changed[head + 18] *= 2;
-    desk.write("installed/a.ttf", changed);
+    sandbox.write("installed/a.ttf", changed);
     assert!(render() != first);
-    assert!(picture(&desk, "pack/a.pov") == first);
+    assert!(picture(&sandbox, "pack/a.pov") == first);
 }
 
 #[test]
 fn a_drawing_links_to_images_in_its_own_folder_alone() {
     let page = |body: &str| format!("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 4 3'>{body}</svg>");
-    let desk = Desk::with(&[
+    let sandbox = Sandbox::with(&[
         ("a.pov", &format!("{HEAD}cel {{ \"art/a\" }}")),
         (
             "art/a.svg",
@@ -53,11 +54,11 @@ fn a_drawing_links_to_images_in_its_own_folder_alone() {
         ("art/in/b.svg", &page("<rect width='4' height='3' fill='red'/>")),
         ("c.svg", &page("<rect width='4' height='3' fill='blue'/>")),
     ]);
-    assert!(desk.succeed("pack a.pov -o pack").contains("`c.svg` is not in the drawing's folder"));
-    assert_eq!(picture(&desk, "a.pov")[(32, 24)].0, [255, 0, 0, 255]);
-    desk.write("art/in/b.svg", page("<rect width='4' height='3' fill='lime'/>"));
-    assert_eq!(picture(&desk, "a.pov")[(32, 24)].0, [0, 255, 0, 255]);
-    assert_eq!(picture(&desk, "pack/a.pov")[(32, 24)].0, [255, 0, 0, 255]);
+    assert!(sandbox.succeed("pack a.pov -o pack").contains("`c.svg` is not in the drawing's folder"));
+    assert_eq!(picture(&sandbox, "a.pov")[(32, 24)].0, [255, 0, 0, 255]);
+    sandbox.write("art/in/b.svg", page("<rect width='4' height='3' fill='lime'/>"));
+    assert_eq!(picture(&sandbox, "a.pov")[(32, 24)].0, [0, 255, 0, 255]);
+    assert_eq!(picture(&sandbox, "pack/a.pov")[(32, 24)].0, [255, 0, 0, 255]);
 }
 
 #[test]
@@ -72,8 +73,8 @@ fn a_hex_colour_is_shown_as_written() {
         "sphere { 3 * z, 1 pigment { gradient x color_map { [0 \"#f80\"] [1 \"#f80\"] } } finish { emission 1 ambient 0 } }",
         "#if (\"#a\" < \"#b\") sphere { 3 * z, 1 pigment { \"#f80\" } finish { emission 1 ambient 0 } } #end",
     ] {
-        let desk = Desk::with(&[("a.pov", &format!("{HEAD}{body}"))]);
-        assert_eq!(picture(&desk, "a.pov --at 0")[(32, 24)].0, [255, 136, 0, 255], "{body}");
+        let sandbox = Sandbox::with(&[("a.pov", &format!("{HEAD}{body}"))]);
+        assert_eq!(picture(&sandbox, "a.pov --at 0")[(32, 24)].0, [255, 136, 0, 255], "{body}");
     }
-    Desk::with(&[("a.pov", "background { \"#ff888\" }")]).fail("check a.pov", "#rrggbb");
+    Sandbox::with(&[("a.pov", "background { \"#ff888\" }")]).fail("check a.pov", "#rrggbb");
 }

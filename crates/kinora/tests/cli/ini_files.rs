@@ -1,6 +1,6 @@
 //! kinora's own commands, given an INI file in place of a scene.
 
-use crate::desk::{Desk, assert_says};
+use crate::sandbox::{Sandbox, assert_says};
 
 const SCENE: &str =
     "background { rgb clock/Top }\n#debug concat(str(frame_number, 0, 0), \":\", str(clock, 0, 0), \" \")";
@@ -9,26 +9,27 @@ const INI: &str = "\u{feff}Input_File_Name=my scene\r\nWidth=6\r\nHeight=4\r\nIn
 
 #[test]
 fn an_ini_file_gives_the_scene_size_frames_and_clock() {
-    let desk = Desk::with(&[("old/my scene.pov", SCENE), ("old/job.INI", &INI.replace("my scene", "\"my scene\""))]);
-    assert_eq!(desk.printed("check old/job.INI --frames 0-"), "0:10 1:20 2:30 3:40 ");
-    desk.succeed("render old/job.INI -o f/#.png");
-    assert_eq!(desk.greys(&["f/0.png", "f/3.png"]), [64, 255]);
-    assert_eq!(desk.image("f/0.png").dimensions(), (6, 4));
-    assert_eq!(desk.run("estimate old/job.INI[part] --json").success().json()["frames"], 2);
-    assert_says(&desk.printed("estimate old/job.INI --size 8x2 --duration 1 --fps 3"), "3 frames of 8 x 2");
-    desk.succeed("render old/job.INI --declare Top=80 --frames 3 -o g/#.png");
-    assert_eq!(desk.greys(&["g/3.png"]), [128]);
+    let sandbox =
+        Sandbox::with(&[("old/my scene.pov", SCENE), ("old/job.INI", &INI.replace("my scene", "\"my scene\""))]);
+    assert_eq!(sandbox.printed("check old/job.INI --frames 0-"), "0:10 1:20 2:30 3:40 ");
+    sandbox.succeed("render old/job.INI -o f/#.png");
+    assert_eq!(sandbox.greys(&["f/0.png", "f/3.png"]), [64, 255]);
+    assert_eq!(sandbox.image("f/0.png").dimensions(), (6, 4));
+    assert_eq!(sandbox.run("estimate old/job.INI[part] --json").success().json()["frames"], 2);
+    assert_says(&sandbox.printed("estimate old/job.INI --size 8x2 --duration 1 --fps 3"), "3 frames of 8 x 2");
+    sandbox.succeed("render old/job.INI --declare Top=80 --frames 3 -o g/#.png");
+    assert_eq!(sandbox.greys(&["g/3.png"]), [128]);
 }
 
 #[test]
 fn an_ini_file_without_a_scene_names_the_cause() {
-    let desk = Desk::with(&[("a.ini", "Width=4"), ("b.ini", "Input_File_Name=gone.pov")]);
-    desk.fail("render a.ini", "a.ini names no scene file");
-    desk.fail("check b.ini", "cannot find the scene gone.pov");
+    let sandbox = Sandbox::with(&[("a.ini", "Width=4"), ("b.ini", "Input_File_Name=gone.pov")]);
+    sandbox.fail("render a.ini", "a.ini names no scene file");
+    sandbox.fail("check b.ini", "cannot find the scene gone.pov");
     for arguments in ["pack a.ini -o p", "pack a.ini[part] -o p", "farm slurm a.ini[part] --dry-run"] {
-        desk.fail(arguments, "takes a scene, not an INI file");
+        sandbox.fail(arguments, "takes a scene, not an INI file");
     }
-    desk.write("a.pov", "");
-    desk.succeed("render a.ini");
-    assert_eq!(desk.image("a.png").dimensions(), (4, 600));
+    sandbox.write("a.pov", "");
+    sandbox.succeed("render a.ini");
+    assert_eq!(sandbox.image("a.png").dimensions(), (4, 600));
 }

@@ -3,19 +3,21 @@
 #![cfg(test)]
 
 mod combined;
-mod commands;
 mod data;
-mod desk;
 mod documents;
 mod drawings;
 mod effects;
+mod estimates;
 mod everyday_mistakes;
 mod export;
 #[cfg(feature = "editor")]
 mod export_dialog;
 mod export_files;
+mod export_images;
 mod export_language;
 mod export_shots;
+mod export_tracks;
+mod exported_film;
 #[cfg(unix)]
 mod farm;
 #[cfg(unix)]
@@ -32,16 +34,20 @@ mod limits;
 mod model_samples;
 mod models;
 mod movies;
-mod newer;
 mod povray;
+mod render;
 mod reuse;
-mod revision;
 #[cfg(unix)]
 mod safety;
+mod sandbox;
 mod seconds;
+mod shot_edits;
 mod shots;
 mod sound;
 mod starting;
 mod state;
 mod surfaces;
 mod threads;
+mod version_3_8;
+#[path = "../../../sound/tests/sound/wav.rs"]
+mod wav;

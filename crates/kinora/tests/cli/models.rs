@@ -1,7 +1,8 @@
 //! Models in pictures, packs and exports.
 
-use crate::desk::{Desk, KINORA, Outcome, difference, wait_until};
+use crate::exported_film::assert_export_agrees;
 use crate::model_samples as samples;
+use crate::sandbox::{KINORA, Sandbox, wait_until};
 
 const START: &str = "#version 3.7; global_settings { assumed_gamma 1 }\n";
 
@@ -26,13 +27,14 @@ difference {
 }
 "#;
 
-fn desk(scene: &str) -> Desk {
-    let desk = Desk::with(&[("s/a.pov", scene), ("s/m/cube.obj", &samples::obj()), ("s/m/cube.mtl", samples::MTL)]);
-    desk.write("s/m/maps/dots.ppm", samples::PICTURE);
-    desk.write("s/m/arm.glb", samples::glb());
-    desk.write("s/m/cube.stl", samples::binary_stl());
-    desk.write("s/m/cube.ply", samples::ply("binary_big_endian"));
-    desk
+fn sandbox(scene: &str) -> Sandbox {
+    let sandbox =
+        Sandbox::with(&[("s/scene.pov", scene), ("s/m/cube.obj", &samples::obj()), ("s/m/cube.mtl", samples::MTL)]);
+    sandbox.write("s/m/maps/dots.ppm", samples::PICTURE);
+    sandbox.write("s/m/arm.glb", samples::glb());
+    sandbox.write("s/m/cube.stl", samples::binary_stl());
+    sandbox.write("s/m/cube.ply", samples::ply("binary_big_endian"));
+    sandbox
 }
 
 /// Shows the unit square's four quarters as four pixels, in their pigments' colours.
@@ -42,9 +44,10 @@ fn front_view(objects: &str) -> String {
 }
 
 fn quarters(objects: &str) -> Vec<[u8; 3]> {
-    let desk = desk(&front_view(objects));
-    desk.succeed("+Is/a.pov +Oa.png +W2 +H2 -A -D");
-    desk.image("a.png")
+    let sandbox = sandbox(&front_view(objects));
+    sandbox.succeed("+Is/scene.pov +Oa.png +W2 +H2 -A -D");
+    sandbox
+        .image("a.png")
         .pixels()
         .map(|pixel| [0, 1, 2].map(|part| (f32::from(pixel[part]) / 255.0 * 9.0).round() as u8))
         .collect()
@@ -85,9 +88,9 @@ fn a_scene_can_paint_all_of_a_model_or_one_material() {
 #[test]
 fn an_open_mesh_is_reported_where_it_needs_an_inside() {
     let warns = |objects: &str| {
-        let desk = desk(&front_view(objects));
-        desk.write("s/open.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-        desk.succeed("check s/a.pov").contains("a mesh here has no inside")
+        let sandbox = sandbox(&front_view(objects));
+        sandbox.write("s/open.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+        sandbox.succeed("check s/scene.pov").contains("a mesh here has no inside")
     };
     assert!(warns(r#"difference { box { 0, 1 } model { "open.obj" } }"#));
     assert!(warns("intersection { union { mesh { triangle { 0, x, y } } } box { 0, 1 } }"));
@@ -98,56 +101,43 @@ fn an_open_mesh_is_reported_where_it_needs_an_inside() {
 
 #[test]
 fn a_pack_holds_a_models_own_files() {
-    let desk = desk(FILM);
-    desk.succeed("render s/a.pov --size 40x30 -o ours/f.png");
-    desk.succeed("pack s/a.pov -o pack");
-    std::fs::remove_dir_all(desk.path("s")).unwrap();
-    assert_eq!(desk.succeed("render pack/a.pov -q --size 40x30 -o packed/f.png"), "");
-    assert_eq!(desk.frames("packed"), desk.frames("ours"));
+    let sandbox = sandbox(FILM);
+    sandbox.succeed("render s/scene.pov --size 40x30 -o ours/f.png");
+    sandbox.succeed("pack s/scene.pov -o pack");
+    std::fs::remove_dir_all(sandbox.path("s")).unwrap();
+    assert_eq!(sandbox.succeed("render pack/scene.pov -q --size 40x30 -o packed/f.png"), "");
+    assert_eq!(sandbox.frames("packed"), sandbox.frames("ours"));
 }
 
 #[test]
 fn a_watched_render_follows_a_models_texture() {
-    let desk = desk(&front_view(r#"model { "m/cube.obj" }"#));
-    let _running = desk.start("render s/a.pov --watch --size 2x2 -o a.png");
-    let shows = |grey: u8| image::open(desk.path("a.png")).is_ok_and(|image| image.to_rgb8()[(0, 0)].0 == [grey; 3]);
-    wait_until(|| desk.path("a.png").exists());
-    desk.write("s/m/maps/dots.ppm", "P3 1 1 255 0 0 0\n");
+    let sandbox = sandbox(&front_view(r#"model { "m/cube.obj" }"#));
+    let _running = sandbox.start("render s/scene.pov --watch --size 2x2 -o a.png");
+    let shows = |grey: u8| image::open(sandbox.path("a.png")).is_ok_and(|image| image.to_rgb8()[(0, 0)].0 == [grey; 3]);
+    wait_until(|| sandbox.path("a.png").exists());
+    sandbox.write("s/m/maps/dots.ppm", "P3 1 1 255 0 0 0\n");
     wait_until(|| shows(0));
-}
-
-/// Checks that a program makes the same three frames from the export of `s/a.pov`.
-pub fn assert_export_agrees(desk: &Desk, program: &str) {
-    desk.succeed("render s/a.pov --size 96x72 -o ours/f.png");
-    desk.succeed("export s/a.pov --to pov --size 96x72 -o out");
-    std::fs::remove_dir_all(desk.path("s")).unwrap();
-    Outcome::of(desk.command(program, "povray.ini").current_dir(desk.path("out"))).success();
-    for number in 1..=3 {
-        let found =
-            difference(&desk.image(&format!("out/a{number}.png")), &desk.image(&format!("ours/f{number:06}.png")));
-        assert!(found < 0.2, "frame {number}: {found}");
-    }
 }
 
 #[test]
 fn an_export_stands_alone() {
-    assert_export_agrees(&desk(FILM), KINORA);
+    assert_export_agrees(&sandbox(FILM), KINORA);
 }
 
 #[test]
 #[ignore = "needs povray"]
 fn povray_renders_the_same_models() {
-    assert_export_agrees(&desk(FILM), "povray");
+    assert_export_agrees(&sandbox(FILM), "povray");
 }
 
 #[test]
 fn an_export_refuses_a_grey_that_povray_would_leave_black() {
-    desk(r#"#declare M = model { "m/cube.stl" } object { M }"#)
-        .fail("export s/a.pov --to pov -o out", "give this object a `pigment`");
+    sandbox(r#"#declare M = model { "m/cube.stl" } object { M }"#)
+        .fail("export s/scene.pov --to pov -o out", "give this object a `pigment`");
 }
 
 #[test]
 fn an_export_refuses_bumps_on_a_models_own_colours() {
-    desk(r#"model { "m/cube.obj" normal { bumps 1 } }"#)
-        .fail("export s/a.pov --to pov -o out", "give it a `pigment` too");
+    sandbox(r#"model { "m/cube.obj" normal { bumps 1 } }"#)
+        .fail("export s/scene.pov --to pov -o out", "give it a `pigment` too");
 }

@@ -1,99 +1,95 @@
 //! Running a job again does only what is needed, and gives what a cold run gives.
 
-use crate::desk::{Desk, FADE, FILM, assert_says, wait_until};
+use crate::sandbox::{FADE, FILM, Sandbox, assert_says, wait_until};
 use std::time::Duration;
 
 #[test]
 fn only_frames_that_an_edit_touches_are_rendered_again() {
     for output in ["f.png", "f.gif"] {
-        let desk = Desk::with(&[("a.pov", FILM)]);
+        let sandbox = Sandbox::with(&[("a.pov", FILM)]);
         let job = format!("render a.pov --size 32x24 -o out/{output}");
-        desk.succeed(&job);
-        desk.write("a.pov", format!("{FILM}// A remark.\n"));
-        assert_says(&desk.succeed(&job), "0 frames rendered, 10 reused");
-        desk.write("a.pov", FILM.replace("From (0.5", "From (0.6"));
+        sandbox.succeed(&job);
+        sandbox.write("a.pov", format!("{FILM}// A remark.\n"));
+        assert_says(&sandbox.succeed(&job), "0 frames rendered, 10 reused");
+        sandbox.write("a.pov", FILM.replace("From (0.5", "From (0.6"));
         // The sixth frame is now the same as the first five, which a movie has in its store.
         let expected = if output == "f.png" { "4 frames rendered, 6 reused" } else { "3 frames rendered, 7 reused" };
-        assert_says(&desk.succeed(&job), expected);
-        desk.succeed(&job.replace("out/", "cold/"));
-        for name in desk.list("cold").iter().skip(1) {
-            assert!(desk.read(&format!("out/{name}")) == desk.read(&format!("cold/{name}")), "{name}");
-        }
-        assert_says(&desk.succeed(&format!("{job} --fresh")), "10 frames rendered");
+        assert_says(&sandbox.succeed(&job), expected);
+        sandbox.succeed(&job.replace("out/", "cold/"));
+        assert!(sandbox.frames("out") == sandbox.frames("cold"));
+        assert_says(&sandbox.succeed(&format!("{job} --fresh")), "10 frames rendered");
     }
 }
 
 #[test]
 fn damaged_files_and_changed_assets_are_noticed() {
     let scene = "// ANIMATION 80\nplane { z, 1 pigment { image_map { ppm \"t.ppm\" } } finish { ambient 1 } }";
-    let desk = Desk::with(&[("a.pov", scene), ("t.ppm", "P3 1 1 255 10 10 10\n")]);
+    let sandbox = Sandbox::with(&[("a.pov", scene), ("t.ppm", "P3 1 1 255 10 10 10\n")]);
     let job = "render a.pov --size 4x4 -o f.ppm";
-    desk.succeed(job);
-    let mut damaged = desk.read("f000002.ppm");
+    sandbox.succeed(job);
+    let mut damaged = sandbox.read("f000002.ppm");
     *damaged.last_mut().unwrap() ^= 1;
-    desk.write("f000002.ppm", damaged);
-    assert_says(&desk.succeed(job), "1 frame rendered, 1 reused");
-    desk.write("t.ppm", "P3 1 1 255 20 20 20\n");
-    desk.succeed(job);
-    assert_eq!(desk.greys(&["f000001.ppm", "f000002.ppm"]), [20, 20]);
+    sandbox.write("f000002.ppm", damaged);
+    assert_says(&sandbox.succeed(job), "1 frame rendered, 1 reused");
+    sandbox.write("t.ppm", "P3 1 1 255 20 20 20\n");
+    sandbox.succeed(job);
+    assert_eq!(sandbox.greys(&["f000001.ppm", "f000002.ppm"]), [20, 20]);
 }
 
 #[test]
 fn a_damaged_movie_or_kept_frame_is_made_again() {
-    let desk = Desk::with(&[("a.pov", FADE)]);
+    let sandbox = Sandbox::with(&[("a.pov", FADE)]);
     let job = "render a.pov --size 8x8 -o a.gif";
-    desk.succeed(job);
-    let movie = desk.read("a.gif");
-    desk.write("a.gif", &movie[..40]);
-    desk.write(&format!(".kinora/frames/{}", desk.list(".kinora/frames")[0]), "x");
-    assert_says(&desk.succeed(job), "1 frame rendered, 3 reused");
-    assert_eq!(desk.read("a.gif"), movie);
+    sandbox.succeed(job);
+    let movie = sandbox.read("a.gif");
+    sandbox.write("a.gif", &movie[..40]);
+    sandbox.write(&format!(".kinora/frames/{}", sandbox.list(".kinora/frames")[0]), "x");
+    assert_says(&sandbox.succeed(job), "1 frame rendered, 3 reused");
+    assert_eq!(sandbox.read("a.gif"), movie);
 }
 
 #[test]
 fn what_is_kept_has_a_bound_and_can_be_cleared() {
-    let desk = Desk::with(&[("a.pov", FADE)]);
-    desk.succeed("render a.pov --size 8x8 -o a.gif --cache-size 0.6kB");
+    let sandbox = Sandbox::with(&[("a.pov", FADE)]);
+    sandbox.succeed("render a.pov --size 8x8 -o a.gif --cache-size 0.6kB");
     let kept: usize =
-        desk.list(".kinora/frames").iter().map(|name| desk.read(&format!(".kinora/frames/{name}")).len()).sum();
+        sandbox.list(".kinora/frames").iter().map(|name| sandbox.read(&format!(".kinora/frames/{name}")).len()).sum();
     assert!((1..=600).contains(&kept), "{kept}");
-    desk.succeed("clean");
-    assert_eq!(desk.list(""), ["a.gif", "a.pov"]);
+    sandbox.succeed("clean");
+    assert_eq!(sandbox.list(""), ["a.gif", "a.pov"]);
 }
 
 #[test]
 fn kills_at_random_moments_end_in_the_unbroken_film() {
-    let (desk, mut random) = (Desk::with(&[("a.pov", FILM)]), fastrand::Rng::with_seed(3));
+    let (sandbox, mut random) = (Sandbox::with(&[("a.pov", FILM)]), fastrand::Rng::with_seed(3));
     for output in ["f.png", "f.apng"] {
         let job = format!("render a.pov --size 96x72 --fps 100 -o out/{output}");
         for _ in 0..8 {
-            let _running = desk.start(&job);
+            let _running = sandbox.start(&job);
             std::thread::sleep(Duration::from_micros(random.u64(..40_000)));
         }
-        desk.succeed(&job);
-        desk.succeed(&job.replace("out/", "cold/"));
+        sandbox.succeed(&job);
+        sandbox.succeed(&job.replace("out/", "cold/"));
     }
     assert_eq!(
-        (desk.list("out"), desk.list("out/.kinora")),
-        (desk.list("cold"), vec!["frames".into(), "stamps".into()])
+        (sandbox.list("out"), sandbox.list("out/.kinora")),
+        (sandbox.list("cold"), vec!["frames".into(), "stamps".into()])
     );
-    for name in desk.list("cold").iter().skip(1) {
-        assert!(desk.read(&format!("out/{name}")) == desk.read(&format!("cold/{name}")), "{name}");
-    }
+    assert!(sandbox.frames("out") == sandbox.frames("cold"));
 }
 
 #[test]
 fn shards_run_side_by_side_and_a_last_run_makes_the_movie() {
-    let desk = Desk::with(&[("a.pov", FILM)]);
+    let sandbox = Sandbox::with(&[("a.pov", FILM)]);
     let job = "render a.pov --size 32x24 -o out/a.gif";
-    let shards = [1, 2, 3].map(|shard| desk.start(&format!("{job} --shard {shard}/3")));
+    let shards = [1, 2, 3].map(|shard| sandbox.start(&format!("{job} --shard {shard}/3")));
     assert!(shards.into_iter().all(|mut shard| shard.0.wait().unwrap().success()));
-    assert_eq!(desk.list("out"), [".kinora"]);
-    assert_says(&desk.succeed(job), "0 frames rendered");
-    desk.succeed("render a.pov --size 32x24 -o cold.gif");
-    assert!(desk.read("out/a.gif") == desk.read("cold.gif"));
-    desk.succeed("render a.pov --size 8x6 -o part/a.png --shard 2/3");
-    assert_eq!(desk.list("part")[1..], ["a000005.png", "a000006.png", "a000007.png"]);
+    assert_eq!(sandbox.list("out"), [".kinora"]);
+    assert_says(&sandbox.succeed(job), "0 frames rendered");
+    sandbox.succeed("render a.pov --size 32x24 -o cold.gif");
+    assert!(sandbox.read("out/a.gif") == sandbox.read("cold.gif"));
+    sandbox.succeed("render a.pov --size 8x6 -o part/a.png --shard 2/3");
+    assert_eq!(sandbox.list("part")[1..], ["a000005.png", "a000006.png", "a000007.png"]);
 }
 
 const DOUBLING: &str = r#"// ANIMATION 200
@@ -104,11 +100,14 @@ background { rgb Shade / 255 }"#;
 
 #[test]
 fn state_in_files_comes_out_right_for_any_choice_of_frames() {
-    let desk = Desk::with(&[("a.pov", DOUBLING)]);
-    desk.succeed("render a.pov --size 2x2 -o all.png");
-    desk.succeed("render a.pov --size 2x2 -o some.png --frames 4");
-    desk.succeed("render a.pov --size 2x2 -o shard.png --shard 3/5");
-    assert_eq!(desk.greys(&["all000002.png", "all000005.png", "some000004.png", "shard000003.png"]), [20, 160, 80, 40]);
+    let sandbox = Sandbox::with(&[("a.pov", DOUBLING)]);
+    sandbox.succeed("render a.pov --size 2x2 -o all.png");
+    sandbox.succeed("render a.pov --size 2x2 -o some.png --frames 4");
+    sandbox.succeed("render a.pov --size 2x2 -o shard.png --shard 3/5");
+    assert_eq!(
+        sandbox.greys(&["all000002.png", "all000005.png", "some000004.png", "shard000003.png"]),
+        [20, 160, 80, 40]
+    );
 }
 
 #[test]
@@ -116,10 +115,10 @@ fn a_frame_can_read_the_picture_of_the_one_before() {
     let scene = r#"plane { z, 1 finish { ambient 2 } pigment {
         #if (frame_number = 1) rgb 5 / 255 #else image_map { png concat("a", str(frame_number - 1, 0, 0), ".png") } #end
     } }"#;
-    let desk = Desk::with(&[("a.pov", scene)]);
+    let sandbox = Sandbox::with(&[("a.pov", scene)]);
     for _ in 0..2 {
-        desk.succeed("a.pov +W200 +H200 +KFF4");
-        assert_eq!(desk.greys(&["a1.png", "a2.png", "a3.png", "a4.png"]), [10, 20, 40, 80]);
+        sandbox.succeed("a.pov +W200 +H200 +KFF4");
+        assert_eq!(sandbox.greys(&["a1.png", "a2.png", "a3.png", "a4.png"]), [10, 20, 40, 80]);
     }
 }
 
@@ -127,31 +126,31 @@ fn a_frame_can_read_the_picture_of_the_one_before() {
 fn an_edit_during_a_job_is_told_or_ends_it() {
     use kinora::{Engine, Error, Event, Job, Options, Output, Setup};
     for stops_at_edit in [false, true] {
-        let desk = Desk::with(&[("a.pov", FILM)]);
-        let mut engine = Engine::new(&desk.path("a.pov"), Setup::default(), Options::new(8, 6)).unwrap();
-        let job = Job::new(engine.timeline().unwrap(), Output::at(&desk.path("a.gif"), true).unwrap());
+        let sandbox = Sandbox::with(&[("a.pov", FILM)]);
+        let mut engine = Engine::new(&sandbox.path("a.pov"), Setup::default(), Options::new(8, 6)).unwrap();
+        let job = Job::new(engine.timeline().unwrap(), Output::at(&sandbox.path("a.gif"), true).unwrap());
         let told = std::sync::Mutex::new(Vec::new());
         let result = engine.run(&Job { stops_at_edit, ..job }, &|event| match event {
             Event::Finished { number: 1, .. } => {
-                desk.write("saved", FILM.replace("rgb 0.2", "rgb 0.25"));
-                std::fs::rename(desk.path("saved"), desk.path("a.pov")).unwrap();
+                sandbox.write("saved", FILM.replace("rgb 0.2", "rgb 0.25"));
+                std::fs::rename(sandbox.path("saved"), sandbox.path("a.pov")).unwrap();
             }
             Event::Edited(path, _) => told.lock().unwrap().push(path.to_owned()),
             _ => {}
         });
         assert_eq!(matches!(result, Err(Error::Edited(_))), stops_at_edit);
-        assert_eq!(told.into_inner().unwrap(), vec![desk.path("a.pov"); usize::from(!stops_at_edit)]);
+        assert_eq!(told.into_inner().unwrap(), vec![sandbox.path("a.pov"); usize::from(!stops_at_edit)]);
     }
 }
 
 #[test]
 fn watching_follows_includes_and_outlives_mistakes() {
-    let desk = Desk::with(&[("a.pov", "#include \"sky.inc\"")]);
-    let _running = desk.start("render a.pov --size 2x2 --watch");
-    let becomes = |grey| wait_until(|| desk.path("a.png").exists() && desk.greys(&["a.png"]) == [grey]);
-    wait_until(|| desk.path(".kinora").exists());
-    desk.write("sky.inc", "background { rgb 0.2 }");
+    let sandbox = Sandbox::with(&[("a.pov", "#include \"sky.inc\"")]);
+    let _running = sandbox.start("render a.pov --size 2x2 --watch");
+    let becomes = |grey| wait_until(|| sandbox.path("a.png").exists() && sandbox.greys(&["a.png"]) == [grey]);
+    wait_until(|| sandbox.path(".kinora").exists());
+    sandbox.write("sky.inc", "background { rgb 0.2 }");
     becomes(51);
-    desk.write("sky.inc", "background { rgb 1.0 }\n");
+    sandbox.write("sky.inc", "background { rgb 1.0 }\n");
     becomes(255);
 }

@@ -1,6 +1,6 @@
 //! Frames that are worked on side by side give what they give one by one.
 
-use crate::desk::Desk;
+use crate::sandbox::Sandbox;
 
 /// Evaluation takes nearly all the time, so that several threads do it.
 fn film(body: &str) -> String {
@@ -14,11 +14,11 @@ fn film(body: &str) -> String {
     )
 }
 
-/// What was printed, and the pictures.
+/// Renders a film, and returns what was printed and the pictures.
 fn outcome(scene: &str, threads: u32) -> (String, Vec<Vec<u8>>) {
-    let desk = Desk::with(&[("a.pov", scene)]);
-    let said = desk.succeed(&format!("-q render a.pov --size 16x12 --threads {threads} -o f.png"));
-    (said, (1..=30).map(|frame| desk.read(&format!("f{frame:06}.png"))).collect())
+    let sandbox = Sandbox::with(&[("a.pov", scene)]);
+    let said = sandbox.succeed(&format!("-q render a.pov --size 16x12 --threads {threads} -o f.png"));
+    (said, (1..=30).map(|frame| sandbox.read(&format!("f{frame:06}.png"))).collect())
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn pictures_and_messages_do_not_depend_on_the_threads() {
 
 #[test]
 fn a_failing_frame_leaves_just_the_frames_before_it() {
-    let desk = Desk::with(&[("a.pov", &film("#if (frame_number = 23) #error \"too late\" #end"))]);
-    desk.fail("render a.pov --size 16x12 --threads 6 -o out/f.png", "too late");
-    assert_eq!(desk.list("out").iter().filter(|name| name.ends_with(".png")).count(), 22);
+    let sandbox = Sandbox::with(&[("a.pov", &film("#if (frame_number = 23) #error \"too late\" #end"))]);
+    sandbox.fail("render a.pov --size 16x12 --threads 6 -o out/f.png", "too late");
+    assert_eq!(sandbox.list("out").iter().filter(|name| name.ends_with(".png")).count(), 22);
 }

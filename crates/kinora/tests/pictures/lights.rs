@@ -1,6 +1,6 @@
 //! Lights for which POV-Ray 3.7 gives no picture to compare with.
 
-use kinora_lang::{Evaluator, Setup};
+use crate::rendering::{evaluator_of_text, render};
 use kinora_render::{Cap, Caps, Options, Renderer};
 
 #[test]
@@ -20,9 +20,9 @@ fn a_light_of_version_3_8_fades_from_a_point() {
 #[test]
 fn caps_that_only_rendering_reaches_are_reported() {
     let reached = |text: &str| {
-        let mut evaluator = Evaluator::new("scene.pov".as_ref(), Setup { text: Some(text.into()), ..Setup::default() });
+        let mut evaluator = evaluator_of_text(text);
         let mut renderer = Renderer::default();
-        crate::reuse::render(&mut evaluator, &mut renderer, &Options::new(1, 1), 0.0);
+        render(&mut evaluator, &mut renderer, &Options::new(1, 1), 0.0);
         Caps::default().learn(renderer.effort().caps).collect::<Vec<_>>()
     };
     let panes = |count: u32| format!("#for (N, 1, {count}) disc {{ N*z, z, 1 pigment {{ rgbt 1 }} }} #end");
@@ -38,6 +38,6 @@ fn caps_that_only_rendering_reaches_are_reported() {
 }
 
 fn middle_of(text: &str) -> f32 {
-    let mut evaluator = Evaluator::new("scene.pov".as_ref(), Setup { text: Some(text.into()), ..Setup::default() });
-    crate::reuse::render(&mut evaluator, &mut Renderer::default(), &Options::new(1, 1), 0.0).pixels[0][0]
+    let mut evaluator = evaluator_of_text(text);
+    render(&mut evaluator, &mut Renderer::default(), &Options::new(1, 1), 0.0).pixels[0][0]
 }

@@ -6,6 +6,7 @@ mod fields;
 mod lights;
 mod mutation;
 mod radiosity;
+mod rendering;
 mod replay;
 mod reuse;
 mod text;

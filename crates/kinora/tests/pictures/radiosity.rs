@@ -1,6 +1,6 @@
 //! Radiosity in films.
 
-use crate::reuse::{evaluator, render};
+use crate::rendering::{evaluator, render};
 use kinora_render::{Options, Renderer};
 
 /// The camera slides by whole pixels, so each point of the scene can be followed exactly from frame to frame.

@@ -1,7 +1,8 @@
 //! A replayed pixel has the colour that it has in the picture, and its recorded rays add up to that.
 
+use crate::rendering::evaluator_of_text;
 use kinora_base::{Cancel, Rgb};
-use kinora_lang::{Clock, Evaluator, Setup};
+use kinora_lang::Clock;
 use kinora_render::{Antialias, Options, PixelReplay, Renderer, Watch};
 
 const OBJECTS: &str = "light_source { <3, 9, 0> rgb 1 area_light x, z, 3, 3 jitter } fog { rgb 0.5 distance 30 }
@@ -9,15 +10,14 @@ const OBJECTS: &str = "light_source { <3, 9, 0> rgb 1 area_light x, z, 3, 3 jitt
     sphere { 4*z, 1 pigment { rgbf 0.9 } finish { reflection 0.2 } interior { ior 1.3 dispersion 1.05 } }";
 
 #[test]
-fn replayed_rays_make_the_picture_s_pixel() {
+fn replayed_rays_add_up_to_the_pixel_of_the_picture() {
     let blur = "camera { aperture 0.3 blur_samples 7 focal_point 4*z }";
     let smooth = Some(Antialias { jitter: 0.0, threshold: 0.05, ..Antialias::default() });
     for (more, antialias) in
         [("", None), ("global_settings { radiosity { count 10 } }", None), (blur, None), ("", smooth)]
     {
-        let setup = Setup { text: Some(format!("{OBJECTS} {more}").into()), ..Setup::default() };
         let options = Options { antialias, ..Options::new(40, 30) };
-        let scene = Evaluator::new("scene.pov".as_ref(), setup).evaluate(&Clock::default()).unwrap().scene;
+        let scene = evaluator_of_text(&format!("{OBJECTS} {more}")).evaluate(&Clock::default()).unwrap().scene;
         let picture = Renderer::default().render(&scene, &options, &Watch::default()).unwrap();
         let mut most_samples = 0;
         for [x, y] in [[0, 0], [20, 15], [17, 20], [35, 19], [39, 29]] {

@@ -1,18 +1,8 @@
 //! Whatever is kept from frame to frame, a picture is the one that a cold start gives.
 
+use crate::rendering::{evaluator, evaluator_of_text, render};
 use fastrand::Rng;
-use kinora_lang::{Clock, Evaluator, Setup};
-use kinora_render::{Antialias, AntialiasMethod, Options, Picture, Renderer, Watch};
-use std::path::Path;
-
-pub fn evaluator(scene: &Path, reuse: bool) -> Evaluator {
-    Evaluator::new(scene, Setup { reuse, ..Setup::default() })
-}
-
-pub fn render(evaluator: &mut Evaluator, renderer: &mut Renderer, options: &Options, clock: f64) -> Picture {
-    let frame = evaluator.evaluate(&Clock { clock, clock_on: true, ..Clock::default() }).unwrap();
-    renderer.render(&frame.scene, options, &Watch::default()).unwrap()
-}
+use kinora_render::{Antialias, AntialiasMethod, Options, Renderer};
 
 fn pick(rng: &mut Rng, choices: &[&'static str]) -> &'static str {
     choices[rng.usize(..choices.len())]
@@ -101,7 +91,7 @@ fn edited_and_animated_scenes_render_as_from_cold_in_any_order_on_any_threads() 
 fn an_object_out_of_sight_that_changes_which_copy_is_seen_has_it_traced_again() {
     let text = "plane { y, -9 } sphere { 3*z, 1 pigment { rgb x } } sphere { 3*z, 1 pigment { rgb y } }
         #for (N, 1, 2 + clock) sphere { <N, 50, -9>, 0.1 } #end";
-    let mut evaluator = Evaluator::new("scene.pov".as_ref(), Setup { text: Some(text.into()), ..Setup::default() });
+    let mut evaluator = evaluator_of_text(text);
     let mut renderer = Renderer::for_film();
     let is_red = [0.0, 1.0, 0.0]
         .map(|clock| render(&mut evaluator, &mut renderer, &Options::new(1, 1), clock).pixels[0][0] > 0.0);

@@ -1,9 +1,9 @@
 //! What is offered at a cursor.
 
-use crate::desk::Desk;
+use crate::sandbox::Sandbox;
 
-fn labels_of(mut desk: Desk) -> Vec<String> {
-    desk.project().completions(desk.offset).items.into_iter().map(|item| item.label).collect()
+fn labels_of(mut sandbox: Sandbox) -> Vec<String> {
+    sandbox.project().completions(sandbox.offset).items.into_iter().map(|item| item.label).collect()
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn the_place_decides_what_is_offered() {
     ];
     let mut faults = Vec::new();
     for (text, offered, withheld) in cases {
-        let labels = labels_of(Desk::on(&format!("{NAMES}{text}")));
+        let labels = labels_of(Sandbox::on(&format!("{NAMES}{text}")));
         for (words, is_offered) in [(offered, true), (withheld, false)] {
             let wrong = words.split_whitespace().filter(|word| labels.contains(&word.to_string()) != is_offered);
             faults.extend(wrong.map(|word| format!("{text}: {word}")));
@@ -67,15 +67,15 @@ fn nothing_is_offered_in_comments_numbers_plain_strings_or_new_names() {
         "#declare s$",
         "#macro M(a$",
     ] {
-        assert_eq!(labels_of(Desk::on(text)), [""; 0], "{text}");
+        assert_eq!(labels_of(Sandbox::on(text)), [""; 0], "{text}");
     }
 }
 
 #[test]
 fn the_best_match_comes_first_with_its_snippet() {
     let first = |text| {
-        let mut desk = Desk::on(text);
-        let item = desk.project().completions(desk.offset).items.remove(0);
+        let mut sandbox = Sandbox::on(text);
+        let item = sandbox.project().completions(sandbox.offset).items.remove(0);
         (item.snippet.unwrap_or(item.label), item.meaning)
     };
     assert_eq!(first("sph$"), ("sphere { ${1:centre}, ${2:radius} $0 }".into(), "A ball.".into()));
@@ -90,7 +90,7 @@ fn the_best_match_comes_first_with_its_snippet() {
 fn file_names_are_of_the_kind_that_the_place_takes() {
     let labels = |text| {
         let others = ["parts.inc", "wood.png", "beat.wav", "more/legs.inc", ".hidden.inc"].map(|name| (name, ""));
-        labels_of(Desk::with(&[&[("scene.pov", text)][..], &others].concat()))
+        labels_of(Sandbox::with(&[&[("scene.pov", text)][..], &others].concat()))
     };
     assert_eq!(labels("#include \"$\"")[..3], ["more/", "parts.inc", "arrays.inc"]);
     assert_eq!(labels("#include \"more/$\nsphere { 0, 1 }"), ["legs.inc"]);
@@ -102,13 +102,13 @@ fn file_names_are_of_the_kind_that_the_place_takes() {
 fn a_check_adds_computed_includes_and_the_keys_of_dictionaries() {
     let scene = "#include concat(\"par\", \"ts.inc\")\n#declare A = Se$;";
     let files = [("scene.pov", scene), ("parts.inc", "#declare Settings = dictionary { .Depth: 1, .Angle: 2 };")];
-    assert_eq!(labels_of(Desk::with(&files).checked())[0], "Settings");
+    assert_eq!(labels_of(Sandbox::with(&files).checked())[0], "Settings");
     let scene = scene.replace("Se$", "Settings.$");
-    assert_eq!(labels_of(Desk::with(&[("scene.pov", &scene), files[1]]).checked()), ["Angle", "Depth"]);
+    assert_eq!(labels_of(Sandbox::with(&[("scene.pov", &scene), files[1]]).checked()), ["Angle", "Depth"]);
 }
 
 #[test]
 fn an_include_file_sees_the_names_of_the_scene_that_includes_it() {
     let files = [("lib/parts.inc", "sphere { 0, Si$"), ("scene.pov", "#declare Size = 1; #include \"lib/parts.inc\"")];
-    assert_eq!(labels_of(Desk::with(&files))[0], "Size");
+    assert_eq!(labels_of(Sandbox::with(&files))[0], "Size");
 }

@@ -1,10 +1,10 @@
 //! What the checker finds, and what it keeps a scene from doing.
 
-use crate::desk::{Desk, show};
+use crate::sandbox::{Sandbox, show};
 
 fn faults(files: &[(&str, &str)]) -> Vec<(String, String)> {
-    let desk = Desk::with(files).checked();
-    let all = desk.workspace.faults(desk.workspace.file(&desk.path).unwrap());
+    let sandbox = Sandbox::with(files).checked();
+    let all = sandbox.workspace.faults(sandbox.workspace.file(&sandbox.path).unwrap());
     all.iter().map(|fault| (show(&fault.place), fault.message.clone())).collect()
 }
 
@@ -63,8 +63,8 @@ fn a_scene_writes_nothing_but_reads_back_its_own_files() {
     let text =
         "#fopen F \"made.inc\" write #write (F, \"#declare A = 1;\") #fclose F #include \"made.inc\" sphere { 0, A }
         #fopen G \"kept.txt\" write #write (G, \"lost\") #fclose G";
-    let desk = Desk::with(&[("scene.pov", text), ("kept.txt", "kept")]).checked();
-    assert!(desk.workspace.faults(desk.workspace.file(&desk.path).unwrap()).is_empty());
-    assert_eq!(desk.folder.path().read_dir().unwrap().count(), 2);
-    assert_eq!(std::fs::read_to_string(desk.folder.path().join("kept.txt")).unwrap(), "kept");
+    let sandbox = Sandbox::with(&[("scene.pov", text), ("kept.txt", "kept")]).checked();
+    assert!(sandbox.workspace.faults(sandbox.workspace.file(&sandbox.path).unwrap()).is_empty());
+    assert_eq!(sandbox.folder.path().read_dir().unwrap().count(), 2);
+    assert_eq!(std::fs::read_to_string(sandbox.folder.path().join("kept.txt")).unwrap(), "kept");
 }

@@ -1,6 +1,6 @@
 //! Text that is cut short or damaged is answered like any other.
 
-use crate::desk::setup;
+use crate::sandbox::setup;
 use kinora_lang::{Evaluator, Setup};
 use kinora_lsp::analysis::{Project, Workspace};
 use rayon::prelude::*;
@@ -70,7 +70,7 @@ fn every_place_of_a_scene_is_answered() {
 }
 
 #[test]
-fn damaged_scenes_are_answered() {
+fn mutated_scenes_are_answered() {
     let (scenes, mut workspace) = (scenes(), Workspace::new(setup()));
     kinora_fuzz::run(300, |random| {
         let (path, sample) = &scenes[if random.bool() { scenes.len() - 1 } else { random.usize(..scenes.len()) }];

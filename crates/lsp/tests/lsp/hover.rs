@@ -1,10 +1,10 @@
 //! Meanings, values and signatures.
 
-use crate::desk::Desk;
+use crate::sandbox::Sandbox;
 
 fn hover(text: &str) -> String {
-    let mut desk = Desk::on(text).checked();
-    let hover = desk.project().hover(desk.offset).unwrap();
+    let mut sandbox = Sandbox::on(text).checked();
+    let hover = sandbox.project().hover(sandbox.offset).unwrap();
     [Some(hover.code), Some(hover.text), hover.value].into_iter().flatten().collect::<Vec<_>>().join(" | ")
 }
 
@@ -53,8 +53,9 @@ fn a_name_shows_its_definition_and_its_value() {
 #[test]
 fn a_signature_marks_the_argument_at_the_cursor() {
     let signature = |text: &str| {
-        let mut desk = Desk::on(&format!("#macro Post(At, Height) #end #declare F = function(A, B) {{ A }}\n{text}"));
-        let found = desk.project().signature(desk.offset)?;
+        let mut sandbox =
+            Sandbox::on(&format!("#macro Post(At, Height) #end #declare F = function(A, B) {{ A }}\n{text}"));
+        let found = sandbox.project().signature(sandbox.offset)?;
         Some(format!("{} @ {}", found.label, &found.label[found.parameters[found.active].clone()]))
     };
     assert_eq!(signature("Post($").unwrap(), "Post(At, Height) @ At");

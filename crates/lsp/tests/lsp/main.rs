@@ -3,10 +3,10 @@
 #![cfg(test)]
 
 mod completion;
-mod desk;
 mod faults;
 mod half_typed;
 mod hover;
 mod navigation;
 mod protocol;
+mod sandbox;
 mod structure;

@@ -1,18 +1,18 @@
 //! Definitions, references and renaming.
 
-use crate::desk::{Desk, show};
+use crate::sandbox::{Sandbox, show};
 use kinora_syntax::{Edit, apply};
 
 fn definition(files: &[(&str, &str)]) -> Option<String> {
-    let mut desk = Desk::with(files);
-    desk.project().definition(desk.offset).as_ref().map(show)
+    let mut sandbox = Sandbox::with(files);
+    sandbox.project().definition(sandbox.offset).as_ref().map(show)
 }
 
 /// Returns the new text of each file.
 fn rename(files: &[(&str, &str)], new: &str) -> Result<Vec<String>, String> {
-    let mut desk = Desk::with(files);
-    let project = desk.project();
-    let places = desk.workspace.rename(&project, desk.offset, new)?;
+    let mut sandbox = Sandbox::with(files);
+    let project = sandbox.project();
+    let places = sandbox.workspace.rename(&project, sandbox.offset, new)?;
     let renamed = files.iter().map(|(name, text)| {
         let own = places.iter().filter(|place| place.file.path.ends_with(name));
         apply(&text.replace('$', ""), own.map(|place| Edit::replace(place.bytes.clone(), new)).collect())
@@ -51,9 +51,9 @@ fn a_rename_reaches_every_scene_that_shares_the_file() {
         files[4].1,
     ];
     assert_eq!(rename(&files, "Girth").unwrap(), expected);
-    let mut desk = Desk::with(&files);
-    let project = desk.project();
-    let references = desk.workspace.references(&project, desk.offset);
+    let mut sandbox = Sandbox::with(&files);
+    let project = sandbox.project();
+    let references = sandbox.workspace.references(&project, sandbox.offset);
     assert_eq!(Vec::from_iter(references.iter().map(|it| it.is_definition)), [false, true, false, false, false]);
 }
 

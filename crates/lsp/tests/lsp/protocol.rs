@@ -17,7 +17,7 @@ struct Client {
 impl Client {
     fn on(text: &str) -> Self {
         let ((ours, theirs), folder) = (Connection::memory(), tempfile::tempdir().unwrap());
-        let server = std::thread::spawn(|| kinora_lsp::server::serve(theirs, crate::desk::setup()));
+        let server = std::thread::spawn(|| kinora_lsp::server::serve(theirs, crate::sandbox::setup()));
         let root = format!("file:///{}", folder.path().display().to_string().trim_start_matches('/'));
         let mut client = Self { connection: ours, server, published: Vec::new(), _folder: folder };
         let capabilities = json!({ "textDocument": { "hover": { "contentFormat": ["markdown"] } } });

@@ -1,6 +1,6 @@
 //! The outline, the folds, the classes of words and the colours.
 
-use crate::desk::Desk;
+use crate::sandbox::Sandbox;
 use kinora_lsp::analysis::Symbol;
 
 const SCENE: &str = "\
@@ -27,14 +27,14 @@ fn the_outline_nests_as_the_text_does() {
         symbols.iter().map(one).collect::<Vec<_>>().join(" ")
     }
     assert_eq!(
-        write(&Desk::on(SCENE).project().file().outline()),
+        write(&Sandbox::on(SCENE).project().file().outline()),
         "Count:number[] Post:(At)[Top:[] cylinder:[]] Opening:shot[Pair:union[sphere:[]]]"
     );
 }
 
 #[test]
 fn folds_leave_the_closing_line_in_view() {
-    let folds = Desk::on(&SCENE.replace('\n', "\r\n")).project().file().folds();
+    let folds = Sandbox::on(&SCENE.replace('\n', "\r\n")).project().file().folds();
     let lines = Vec::from_iter(folds.iter().map(|fold| (fold.first, fold.last, fold.is_comment)));
     assert_eq!(lines, [(0, 1, true), (4, 6, false), (8, 12, false), (9, 11, false)]);
 }
@@ -42,7 +42,7 @@ fn folds_leave_the_closing_line_in_view() {
 #[test]
 fn words_are_told_from_names() {
     let text = "#macro M(leading) cel { text \"a\" leading leading fx taper { axis sin(clock) } } #end M(Unknown)";
-    let classes = Desk::on(text).project().classes(0..text.len());
+    let classes = Sandbox::on(text).project().classes(0..text.len());
     assert_eq!(
         classes.into_iter().map(|(bytes, class)| format!("{}:{class:?}", &text[bytes])).collect::<Vec<_>>().join(" "),
         "#macro:Directive M:Macro leading:Parameter cel:Block text:Property leading:Property leading:Parameter fx:Property \
@@ -53,7 +53,7 @@ fn words_are_told_from_names() {
 #[test]
 fn swatches_show_what_the_picture_will() {
     let swatches = |text: &str| {
-        let all = Desk::on(text).project().swatches().into_iter();
+        let all = Sandbox::on(text).project().swatches().into_iter();
         Vec::from_iter(
             all.map(|it| format!("{} {:?}", &text[it.bytes], it.rgba.map(|part| (part * 255.0).round() as u8))),
         )
@@ -66,7 +66,7 @@ fn swatches_show_what_the_picture_will() {
         ["rgbt <0.5, 0, 2, 0.25> [188, 0, 255, 191]", "srgb 0.5 [128, 128, 128, 255]", "Red [255, 0, 0, 255]"]
     );
     let picked = |text: &str| {
-        let project = Desk::on(text).project();
+        let project = Sandbox::on(text).project();
         project.colour_text(project.swatches().remove(0).bytes, [1.0, 0.5, 0.0, 1.0])
     };
     assert_eq!(picked("#version 3.7; rgbf <1, 1, 1, 0.7>"), "rgbf <1, 0.214, 0, 0.7>");

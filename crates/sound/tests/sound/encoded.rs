@@ -96,7 +96,7 @@ fn other_codecs_and_lost_parts_are_named() {
 
 #[test]
 #[ignore = "needs ffmpeg"]
-fn damaged_files_are_refused_or_play() {
+fn mutated_files_are_refused_or_play() {
     let files = ["a.mp3", "a.flac", "-c:a libvorbis a.ogg", "-c:a adpcm_ms a.wav", "-c:a adpcm_ima_wav a.wav"];
     let files = files.map(|options| encode(&format!("-t 0.2 {options}")));
     kinora_fuzz::run(600, |random| play_damaged(random, &files));

@@ -1,31 +1,13 @@
-//! Writers of small sound files.
+//! Small sound files, and ways to play them.
 
+pub use crate::wav::{chunk, format, riff, wav};
 use kinora_fuzz::Rng;
 use kinora_sound::{Audio, Clip, Mixer, Stereo};
-
-pub fn chunk(name: &[u8; 4], body: &[u8]) -> Vec<u8> {
-    [name, &(body.len() as u32).to_le_bytes(), body, &[0][..body.len() % 2]].concat()
-}
-
-pub fn format(tag: u16, channels: u16, rate: u32, bits: u16) -> Vec<u8> {
-    let block = channels * bits.div_ceil(8);
-    let [rate, byte_rate] = [rate, rate * u32::from(block)].map(u32::to_le_bytes);
-    let [tag, channels, block, bits] = [tag, channels, block, bits].map(u16::to_le_bytes);
-    [&tag[..], &channels, &rate, &byte_rate, &block, &bits].concat()
-}
 
 pub fn extensible(tag: u16, channels: u16, bits: u16, mask: u32) -> Vec<u8> {
     let rest_of_guid = b"\0\0\0\0\x10\0\x80\0\0\xaa\0\x38\x9b\x71";
     let plain = format(0xfffe, channels, 48_000, bits);
     [&plain[..], &[22, 0], &bits.to_le_bytes(), &mask.to_le_bytes(), &tag.to_le_bytes(), rest_of_guid].concat()
-}
-
-pub fn riff(chunks: &[&[u8]]) -> Vec<u8> {
-    chunk(b"RIFF", &[&b"WAVE"[..], &chunks.concat()].concat())
-}
-
-pub fn wav(format: &[u8], data: &[u8]) -> Vec<u8> {
-    riff(&[&chunk(b"fmt ", format), &chunk(b"data", data)])
 }
 
 pub fn floats(samples: impl IntoIterator<Item = f32>) -> Vec<u8> {

@@ -1,8 +1,9 @@
 //! Sound files of every kind, and their mix.
 
-#![allow(clippy::unwrap_used)]
+#![cfg(test)]
 
 mod encoded;
 mod files;
 mod mixing;
 mod reading;
+mod wav;

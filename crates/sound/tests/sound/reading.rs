@@ -128,7 +128,7 @@ fn damage_is_named() {
 }
 
 #[test]
-fn damaged_files_are_refused_or_play() {
+fn mutated_files_are_refused_or_play() {
     let files = [sample_formats(), chunk_layouts(), adpcm().into(), vec![flac(&ramp()[..192 * 3]); 4]].concat();
     kinora_fuzz::run(1500, |random| play_damaged(random, &files));
 }

@@ -1,5 +1,4 @@
 //! Patterns, pigments, images and normals, read from scene text, against values measured from POV-Ray 3.7.
-#![allow(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
 use kinora::Setup;
 use kinora::base::{DVec3, Vec3s};

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::channel;
 use tempfile::TempDir;
 
-pub struct Desk {
+pub struct Sandbox {
     pub folder: TempDir,
     pub workspace: Workspace,
     pub path: PathBuf,
@@ -18,7 +18,7 @@ pub fn setup() -> Setup {
     Setup { standard_folders: Vec::new(), ..Setup::default() }
 }
 
-impl Desk {
+impl Sandbox {
     pub fn on(scene: &str) -> Self {
         Self::with(&[("scene.pov", scene)])
     }

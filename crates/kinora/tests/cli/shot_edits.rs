@@ -1,6 +1,6 @@
 //! Random edits to random lists of shots give the bytes of a cold render, and trace only pictures that are new.
 
-use crate::desk::{Desk, assert_says};
+use crate::sandbox::{Sandbox, assert_says};
 use kinora::lang::{Setup, TransitionKind};
 use kinora::{Engine, Job, Options, Output};
 use std::collections::HashSet;
@@ -73,24 +73,27 @@ fn pictures(shots: &[Shot]) -> HashSet<(u32, u32)> {
 }
 
 /// Renders the film, and returns the number of pictures that it traced.
-fn render(desk: &Desk, output: &str) -> usize {
-    let mut engine = Engine::new(&desk.path("film.pov"), Setup::default(), Options::new(12, 8)).unwrap();
-    let job = Job::new(engine.timeline().unwrap(), Output::at(&desk.path(output), true).unwrap());
+fn render(sandbox: &Sandbox, output: &str) -> usize {
+    let mut engine = Engine::new(&sandbox.path("film.pov"), Setup::default(), Options::new(12, 8)).unwrap();
+    let job = Job::new(engine.timeline().unwrap(), Output::at(&sandbox.path(output), true).unwrap());
     engine.run(&job, &|_| {}).unwrap().traced
 }
 
 #[test]
 fn revising_shots_traces_only_new_pictures() {
     for (seed, name) in [(1, "f.png"), (2, "f.apng"), (3, "f.png"), (4, "f.gif"), (5, "f.exr"), (6, "f.jpg")] {
-        let (desk, mut random, mut seen) = (Desk::with(&[]), fastrand::Rng::with_seed(seed), HashSet::new());
+        let (sandbox, mut random, mut seen) = (Sandbox::with(&[]), fastrand::Rng::with_seed(seed), HashSet::new());
         let mut shots = Vec::from_iter((0..3).map(|look| Shot::random(&mut random, look)));
         for step in 0..10 {
             let text: String = shots.iter().map(Shot::text).collect();
-            desk.write("film.pov", format!("// FRAME_RATE {RATE}\nlight_source {{ -9*z rgb 1 }}\n{text}"));
+            sandbox.write("film.pov", format!("// FRAME_RATE {RATE}\nlight_source {{ -9*z rgb 1 }}\n{text}"));
             let new = pictures(&shots).into_iter().filter(|&picture| seen.insert(picture)).count();
-            assert_eq!(render(&desk, &format!("warm/{name}")), new, "seed {seed}, step {step}:\n{text}");
-            render(&desk, &format!("cold{step}/{name}"));
-            assert!(desk.frames("warm") == desk.frames(&format!("cold{step}")), "seed {seed}, step {step}:\n{text}");
+            assert_eq!(render(&sandbox, &format!("warm/{name}")), new, "seed {seed}, step {step}:\n{text}");
+            render(&sandbox, &format!("cold{step}/{name}"));
+            assert!(
+                sandbox.frames("warm") == sandbox.frames(&format!("cold{step}")),
+                "seed {seed}, step {step}:\n{text}"
+            );
             edit(&mut shots, &mut random, 3 + step);
         }
     }
@@ -98,12 +101,12 @@ fn revising_shots_traces_only_new_pictures() {
 
 #[test]
 fn a_shorter_cut_takes_away_only_its_own_untouched_images() {
-    let desk = Desk::with(&[("a.pov", "// ANIMATION 200\n// CLOCK seconds\nbackground { rgb clock }")]);
-    desk.succeed("render a.pov --size 2x2 -o f/#.png");
-    desk.write("f/4.png", "retouched");
-    let said = desk.succeed("render a.pov --size 2x2 -o f/#.png --duration 0.08");
+    let sandbox = Sandbox::with(&[("a.pov", "// ANIMATION 200\n// CLOCK seconds\nbackground { rgb clock }")]);
+    sandbox.succeed("render a.pov --size 2x2 -o f/#.png");
+    sandbox.write("f/4.png", "retouched");
+    let said = sandbox.succeed("render a.pov --size 2x2 -o f/#.png --duration 0.08");
     assert_says(&said, "moved 2 images");
     assert_says(&said, "4.png comes after the film's last frame");
-    assert_eq!(desk.list("f"), [".kinora", "1.png", "2.png", "4.png"]);
-    assert_says(&desk.succeed("render a.pov --size 2x2 -o f/#.png"), "1 frame rendered, 4 reused");
+    assert_eq!(sandbox.list("f"), [".kinora", "1.png", "2.png", "4.png"]);
+    assert_says(&sandbox.succeed("render a.pov --size 2x2 -o f/#.png"), "1 frame rendered, 4 reused");
 }

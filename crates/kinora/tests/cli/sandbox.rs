@@ -20,7 +20,7 @@ sphere { 0, 1 pigment { rgb <1, 0.2, 0.1> } translate From (0.5, -x) To (1, x) }
 /// Four frames, each all of one grey: 0, 85, 170 and 255.
 pub const FADE: &str = "// ANIMATION 160\nbackground { rgb clock }\n";
 
-pub struct Desk(tempfile::TempDir);
+pub struct Sandbox(tempfile::TempDir);
 
 pub struct Outcome {
     pub status: Option<i32>,
@@ -28,11 +28,11 @@ pub struct Outcome {
     pub stderr: String,
 }
 
-impl Desk {
+impl Sandbox {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let desk = Self(tempfile::Builder::new().prefix("kinora").tempdir().unwrap());
-        files.iter().for_each(|(name, text)| desk.write(name, text));
-        desk
+        let sandbox = Self(tempfile::Builder::new().prefix("kinora").tempdir().unwrap());
+        files.iter().for_each(|(name, text)| sandbox.write(name, text));
+        sandbox
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -56,24 +56,24 @@ impl Desk {
         image::open(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}")).to_rgba8()
     }
 
-    /// The red of each image's first pixel.
+    /// Returns the red of each image's first pixel.
     pub fn greys(&self, names: &[&str]) -> Vec<u8> {
         names.iter().map(|name| self.image(name)[(0, 0)][0]).collect()
     }
 
-    /// The bytes of each image in a folder, in the order of their names.
+    /// Returns the bytes of each image in a folder, in the order of their names.
     pub fn frames(&self, folder: &str) -> Vec<Vec<u8>> {
         let names = self.list(folder).into_iter().filter(|name| !name.starts_with('.'));
         names.map(|name| self.read(&format!("{folder}/{name}"))).collect()
     }
 
-    /// What the scene prints in a run that succeeds.
+    /// Returns the standard output of a run that has to succeed.
     #[track_caller]
     pub fn printed(&self, arguments: &str) -> String {
         String::from_utf8(self.run(arguments).success().stdout).unwrap()
     }
 
-    /// Sorted, with hidden files.
+    /// Returns the sorted names in a folder, hidden ones included.
     pub fn list(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).unwrap();
         let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
@@ -91,10 +91,32 @@ impl Desk {
     }
 
     pub fn run(&self, arguments: &str) -> Outcome {
-        Outcome::of(&mut self.command(KINORA, arguments))
+        self.run_program(KINORA, arguments)
     }
 
-    /// Returns what it said.
+    pub fn run_program(&self, program: impl AsRef<Path>, arguments: &str) -> Outcome {
+        Outcome::of(&mut self.command(program, arguments))
+    }
+
+    pub fn run_in(&self, folder: &str, program: &str, arguments: &str) -> Outcome {
+        Outcome::of(self.command(program, arguments).current_dir(self.path(folder)))
+    }
+
+    /// Makes `bin/NAME` a program that runs a shell script.
+    #[cfg(unix)]
+    pub fn install(&self, name: &str, script: &str) {
+        // Another process writes the file, since a test that forked while it was open here would keep it busy.
+        let writer = r#"mkdir -p bin && printf '#!/bin/sh\n%s\n' "$1" > "bin/$0" && chmod +x "bin/$0""#;
+        Outcome::of(self.command("sh", "-c").args([writer, name, script])).success();
+    }
+
+    /// Returns a value for `PATH` that puts the programs in `bin` first.
+    #[cfg(unix)]
+    pub fn search_path(&self) -> String {
+        format!("{}:{}", self.path("bin").display(), std::env::var("PATH").unwrap())
+    }
+
+    /// Returns the standard error of a run that has to succeed.
     #[track_caller]
     pub fn succeed(&self, arguments: &str) -> String {
         self.run(arguments).success().stderr
@@ -138,7 +160,7 @@ impl From<Output> for Outcome {
     }
 }
 
-/// Is killed with signal 9 when dropped.
+/// A process that is killed with signal 9 when this is dropped.
 pub struct Running(pub Child);
 
 impl Drop for Running {
@@ -162,7 +184,7 @@ pub fn wait_until(mut is_so: impl FnMut() -> bool) {
     }
 }
 
-/// The mean difference between samples.
+/// Returns the mean difference between the samples of two images.
 pub fn difference(one: &[u8], other: &[u8]) -> f64 {
     assert_eq!(one.len(), other.len());
     one.iter().zip(other).map(|(one, other)| f64::from(one.abs_diff(*other))).sum::<f64>() / one.len() as f64

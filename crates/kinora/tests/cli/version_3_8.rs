@@ -1,14 +1,15 @@
 //! The cameras and finishes of POV-Ray 3.8, against scenes that should look the same without them.
 
-use crate::desk::{Desk, difference};
+use crate::sandbox::{Sandbox, difference};
 
 #[track_caller]
 fn assert_alike(common: &str, newer: &str, older: &str) {
     let scene = |own| format!("#version 3.7; global_settings {{ assumed_gamma 1 }} {common} {own}");
-    let desk = Desk::with(&[("newer.pov", &scene(newer)), ("older.pov", &scene(older)), ("bare.pov", &scene(""))]);
+    let sandbox =
+        Sandbox::with(&[("newer.pov", &scene(newer)), ("older.pov", &scene(older)), ("bare.pov", &scene(""))]);
     let [newer, older, bare] = ["newer", "older", "bare"].map(|name| {
-        desk.succeed(&format!("+I{name}.pov +W32 +H24 -D"));
-        desk.image(&format!("{name}.png"))
+        sandbox.succeed(&format!("+I{name}.pov +W32 +H24 -D"));
+        sandbox.image(&format!("{name}.png"))
     });
     assert!(difference(&newer, &older) < 0.1 && difference(&newer, &bare) > 1.0);
 }
