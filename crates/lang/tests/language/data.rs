@@ -28,8 +28,7 @@ fn run(snippet: &str) -> Outcome {
     let folder = Folder::new();
     folder.write("run.npz", sample()).write("t.csv", "name,x,y,z\nFe,1,2,3\nO,4,5,6\n");
     let start = r#"#declare Pos = data { "run.npz" "pos" step 0.5 } #declare Rho = data { "run.npz" "rho" }"#;
-    folder.write("scene.pov", format!("{PRINTERS}{start} {snippet}"));
-    folder.job(Setup::default()).at(0.0)
+    folder.run(&format!("{start} {snippet}"))
 }
 
 #[test]
@@ -111,7 +110,7 @@ fn faults_name_the_array() {
 }
 
 #[test]
-fn the_new_words_stay_free_as_names() {
+fn the_words_for_data_stay_free_as_names() {
     let names = "#declare data = 1; #declare volume = 2; #declare colormap = 3; #macro spheres() 4 #end";
     assert_prints(&[
         (&format!("{names} box {{ 0, 1 pigment {{ volume }} }} S(data + colormap + spheres())"), "8.0000"),

@@ -1,6 +1,6 @@
-//! diagrams.inc.
+//! The graphs, arrows and labels of `diagrams.inc`.
 
-use crate::run;
+use crate::{glyphs, run};
 use kinora_cel::{Drawing, Outline};
 
 const START: &str = "#include \"diagrams.inc\" #declare G = Graph_Of(<-2, -2>, <2, 2>, <100, 100>, <900, 900>);";
@@ -8,11 +8,11 @@ const START: &str = "#include \"diagrams.inc\" #declare G = Graph_Of(<-2, -2>, <
 fn drawn(items: &str) -> Drawing {
     let outcome = run(&format!("{START} cel {{ {items} }}"));
     assert_eq!(outcome.warnings, []);
-    (*outcome.frame().scene.cels[0].drawing).clone()
+    outcome.drawing()
 }
 
 fn letters(items: &str) -> String {
-    drawn(items).parts.iter().filter_map(|part| part.glyph).collect()
+    glyphs(&drawn(items))
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What the effects on paint and pixels show.
 
-use crate::effects::{drawn, job};
+use crate::effects::job;
 use kinora_base::Gamma;
 use kinora_cel::effects::manual::PROPS;
 use kinora_cel::raster::{Pixel, rasterise};
@@ -9,10 +9,10 @@ use kinora_cel::{DVec2, Drawing, sources, svg};
 const CARD: &str = "outline { <300, 300>, <700, 300>, <700, 700>, <300, 700> }";
 
 fn draw(drawing: &str) -> Drawing {
-    drawn(&job(PROPS, drawing, 100).at(0.5))
+    job(PROPS, drawing, 100).at(0.5).drawing()
 }
 
-/// 100 by 100, so that a pixel is 10 units wide.
+/// The picture is 100 by 100, so that a pixel is 10 units wide.
 fn pixels(drawing: &str) -> Vec<Pixel> {
     rasterise(&[&draw(drawing)], [100, 100])
 }
@@ -48,7 +48,8 @@ fn a_glow_lies_behind_the_drawing_in_its_own_colour_or_another() {
         assert_eq!([at(&glowing, [690, 500]), at(&glowing, [900, 500])], [red, [0.0; 4]]);
         assert!((outside[3] - 2.0 * 0.159).abs() < 0.03 && (outside[halo] - outside[3]).abs() < 1e-5, "{outside:?}");
     }
-    assert!(job("", &format!("{CARD} {}", "fx glow { 0.1 } ".repeat(40)), 100).at(0.0).result.is_err());
+    let runaway = job("", &format!("{CARD} {}", "fx glow { 0.1 } ".repeat(40)), 100).at(0.0);
+    assert!(runaway.error().message.contains("million points"), "{}", runaway.error());
 }
 
 #[test]
@@ -126,7 +127,7 @@ fn bones_go_along_with_earlier_effects_and_keyed_moves() {
         ("fx pan { 0 dy -0.1 } translate <0, -100>", "drawing { Leg translate <0, -100> }"),
     ] {
         let call = format!("Leg {before} fx reach {{ 1 bones {bones} target <500, 300> falloff 50 }}");
-        let drawing = drawn(&job(leg, &call, 100).at(0.5));
+        let drawing = job(leg, &call, 100).at(0.5).drawing();
         let points = &drawing.parts[0].outlines[0].points;
         let [hip, foot] = [points[0], points[points.len() - 1]];
         assert!(foot.distance(DVec2::new(500.0, 300.0)) < 1.0 && (hip.y - 650.0).abs() < 1.0, "{call}: {hip} {foot}");

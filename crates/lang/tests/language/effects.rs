@@ -1,10 +1,9 @@
-//! What holds for every row of the table of effects, and the values that some must give.
+//! The values that particular effects give, alone and together.
 
 use crate::{Job, Outcome, assert_says};
 use kinora_base::Content;
 use kinora_cel::effects::manual::PROPS;
-use kinora_cel::effects::{Kind, Parameter, Role, Sort, all};
-use kinora_cel::{DAffine2, DVec2, Drawing, FillRule};
+use kinora_cel::{DVec2, Drawing};
 use kinora_lang::Setup;
 
 pub fn job(declarations: &str, drawing: &str, height: u32) -> Job {
@@ -14,161 +13,18 @@ pub fn job(declarations: &str, drawing: &str, height: u32) -> Job {
     Job::of_text(format!("{}\n{text}", declarations.replace('\n', " ")), setup)
 }
 
-pub fn drawn(outcome: &Outcome) -> Drawing {
-    (*outcome.frame().scene.cels[0].drawing).clone()
-}
-
-fn flat(outcome: &Outcome) -> Drawing {
-    let mut drawing = drawn(outcome);
+pub fn flat(outcome: &Outcome) -> Drawing {
+    let mut drawing = outcome.drawing();
     drawing.flatten(0.02);
     drawing
 }
 
-fn draw(drawing: &str, clock: f64) -> Drawing {
+pub fn draw(drawing: &str, clock: f64) -> Drawing {
     flat(&job(PROPS, drawing, 1000).at(clock))
-}
-
-/// How far some of the points of `a` are from the outlines of `b`, at most.
-fn stray(a: &Drawing, b: &Drawing) -> f64 {
-    let points = a.outlines().flat_map(|outline| &outline.points).step_by(a.point_count() / 40 + 1);
-    let distance = |&point: &DVec2| {
-        let to_edge = |(start, _, end): (DVec2, _, DVec2)| {
-            let share = (point - start).dot(end - start) / start.distance_squared(end).max(1e-18);
-            point.distance(start.lerp(end, share.clamp(0.0, 1.0)))
-        };
-        b.outlines().flat_map(|outline| outline.edges()).map(to_edge).fold(f64::INFINITY, f64::min)
-    };
-    points.map(distance).fold(0.0, f64::max)
-}
-
-/// Which of some scattered places are painted.
-fn cover(drawing: &Drawing) -> Vec<bool> {
-    let mut areas = Vec::new();
-    for part in drawing.parts.iter().filter(|part| part.layers.iter().all(|layer| layer.opacity > 0.01)) {
-        areas.extend(part.fill.iter().map(|_| (part.outlines.clone(), part.rule)));
-        if let Some(stroke) = &part.stroke {
-            areas.push((
-                part.outlines.iter().flat_map(|outline| stroke.area(outline, 0.1)).collect(),
-                FillRule::NonZero,
-            ));
-        }
-    }
-    let is_painted = |place| {
-        areas.iter().any(|(outlines, rule)| rule.fills(outlines.iter().map(|outline| outline.winding(place)).sum()))
-    };
-    let mut random = fastrand::Rng::with_seed(1);
-    (0..400).map(|_| DVec2::new(random.f64(), random.f64()) * 700.0 + 150.0).map(is_painted).collect()
 }
 
 fn area(drawing: &Drawing) -> f64 {
     drawing.outlines().map(|outline| outline.area()).sum::<f64>().abs()
-}
-
-/// The showcase, with its first amount `share` of the way from neutral and the other amounts neutral.
-fn nudged(kind: &Kind, share: f64) -> String {
-    kind.call(|parameter| match (parameter.role, parameter.default_text()) {
-        (Role::Amount, Some(neutral)) if parameter.name == kind.parameters[0].name => {
-            format!("({neutral} + ({} - {neutral})*{share})", parameter.showcase)
-        }
-        (Role::Amount, _) => String::new(),
-        _ => parameter.showcase.into(),
-    })
-}
-
-#[test]
-fn the_neutral_amount_changes_nothing_and_a_slight_one_next_to_nothing() {
-    let sample = draw("Sample", 0.3);
-    for kind in all().filter(|kind| kind.parameters[0].role == Role::Amount) {
-        assert_eq!(draw(&format!("Sample {}", nudged(kind, 0.0)), 0.3).digest(), sample.digest(), "{}", kind.name);
-        let slight = draw(&format!("Sample {}", nudged(kind, 1e-5)), 0.3);
-        assert!(stray(&sample, &slight) < 2.0, "{} strays by {}", kind.name, stray(&sample, &slight));
-        let changes = cover(&sample).into_iter().zip(cover(&slight)).filter(|(before, after)| before != after);
-        assert!(changes.count() <= 1, "{}", kind.name);
-    }
-}
-
-#[test]
-fn moving_or_scaling_a_drawing_moves_or_scales_the_result() {
-    let mut random = fastrand::Rng::with_seed(2);
-    for kind in all() {
-        let (by, clock) = (DVec2::new(random.f64(), random.f64()) * 2000.0 - 1000.0, 0.2 + 0.6 * random.f64());
-        let placed = format!("<{}, {}> + 0.5*<", by.x, by.y);
-        let props =
-            PROPS.replace('<', &placed).replace(&format!("({placed}"), "(<").replace(&format!("rgb {placed}"), "rgb <");
-        // Shards are cut through their strokes, so those have to be halved too.
-        let props = props.replace(", 14 #end", ", 7 #end");
-        let call = format!("Sample {}", kind.demonstration());
-        let moved = flat(&job(&props, &call.replace("<400, 0>", "<200, 0>"), 2000).at(clock));
-        let mut expected = draw(&call, clock);
-        expected.transform(&(DAffine2::from_translation(by) * DAffine2::from_scale(DVec2::splat(0.5))));
-        let worst = stray(&moved, &expected).max(stray(&expected, &moved));
-        assert!(worst < 0.5 && moved.point_count() > 0, "{} strays by {worst}", kind.name);
-    }
-}
-
-#[test]
-fn a_frame_made_alone_equals_the_same_frame_made_in_sequence() {
-    for kind in all() {
-        let call = format!("Sample {}", kind.demonstration());
-        let mut sequence = job(PROPS, &call, 1000);
-        let [_, _, last] = [0.7, 0.1, 0.45].map(|clock| flat(&sequence.at(clock)));
-        assert_eq!(last.digest(), draw(&call, 0.45).digest(), "{}", kind.name);
-    }
-}
-
-#[test]
-fn no_two_effects_give_the_same_frames() {
-    let looks = |call: &str| {
-        let mut job = job(PROPS, &format!("Sample {call}"), 300);
-        [0.3, 0.65].map(|clock| {
-            let outcome = job.at(clock);
-            assert!(outcome.warnings.is_empty(), "{call}: {}", outcome.warnings[0]);
-            let drawing = flat(&outcome);
-            let length: f64 = drawing.outlines().map(|outline| outline.length()).sum();
-            (cover(&drawing), (length / 50.0) as u32, drawing.parts.iter().map(|part| part.layers.digest()).max())
-        })
-    };
-    let mut seen = vec![("no effect", looks(""))];
-    for kind in all() {
-        let frames = looks(&kind.demonstration());
-        assert_eq!(seen.iter().find(|(_, other)| *other == frames).map(|(name, _)| name), None, "{}", kind.name);
-        seen.push((kind.name, frames));
-    }
-}
-
-#[test]
-fn odd_drawings_and_odd_numbers_give_finite_points_or_a_refusal() {
-    let drawings = [
-        "Sample fx repeat { 0 }",
-        "outline { <3, 4> }",
-        "outline { <3, 4>, <3, 4>, <3, 4> }",
-        "outline { <0, 5>, <9, 5> open } stroke rgb 1, 2",
-        "outline { <0, 0>, <900, 700>, <900, 0>, <0, 700>, <0, 0>, <900, 700> }",
-        "outline { <0, 0>, <1e200, 0>, <0, 1e200> } fill rgb 1",
-    ];
-    let mut random = fastrand::Rng::with_seed(3);
-    for (kind, drawing) in all().flat_map(|kind| drawings.map(|drawing| (kind, drawing))) {
-        let odd = kind.call(|parameter: &Parameter| {
-            let value = [0.0f64, 1e-11, -1.0, 1.0, 90.0, 180.0, -720.0][random.usize(..7)];
-            let is_numeric = matches!(parameter.sort, Sort::Number | Sort::Switch | Sort::Vector(_));
-            if is_numeric && random.bool() {
-                value.clamp(parameter.range[0].max(-1e9), parameter.range[1]).to_string()
-            } else {
-                parameter.showcase.into()
-            }
-        });
-        for call in [kind.showcase(), odd] {
-            let outcome = job(PROPS, &format!("{drawing} {call}"), 20).at(0.4);
-            match &outcome.result {
-                Ok(_) => assert!(
-                    drawn(&outcome).outlines().all(|outline| outline.points.iter().all(|point| point.is_finite()))
-                ),
-                Err(error) => {
-                    assert!(error.to_string().contains(&format!("`fx {}` ", kind.name)), "{drawing} {call}: {error}")
-                }
-            }
-        }
-    }
 }
 
 const SQUARE: &str = "outline { <0, 0>, <100, 0>, <100, 100>, <0, 100> }";
@@ -241,24 +97,6 @@ fn areas_and_lengths_are_as_geometry_says() {
 }
 
 #[test]
-fn mistakes_are_named_and_runaway_counts_refused() {
-    for (call, words) in [
-        ("fx wobbel { 1 }", "did you mean `wobble`?"),
-        ("fx spin { 1 pivto 0 }", "did you mean `pivot`?"),
-        ("fx spin { <1, 2> }", "`angle` has to be a float"),
-        ("fx path { 1 }", "needs its `curve`"),
-        ("fx offset { 1 join miter }", "did you mean `mitre`?"),
-        ("fx repeat { From (0, 1) To (1, 1e8) }", "has to be 0 to 10000"),
-        ("fx repeat { 5000 } fx repeat { 5000 }", "million points"),
-        ("fx spin { clock } fx trail { 999 } fx trail { 999 } fx trail { 999 }", "million points"),
-        ("fx matte { drawing { Sample fx zigzag { 0.1, 9999 } } } fx repeat { 9999 }", "million points"),
-        ("fx poses { { 1 }, { Other } }", "the same outlines and points"),
-    ] {
-        assert_says(job(PROPS, &format!("Sample {call}"), 100).at(0.5).error(), 2, words);
-    }
-}
-
-#[test]
 fn what_a_newcomer_would_write_gives_what_was_meant() {
     let map = "#declare M = color_map { [0 rgb 0] [1 rgbt <1, 0, 0, 0.5>] }";
     let gradient = "Sample fill linear { <0, 0>, <0, 1> [0 rgb 0] [1 rgbt <1, 0, 0, 0.5>] }";
@@ -276,52 +114,11 @@ fn what_a_newcomer_would_write_gives_what_was_meant() {
         ("Sample fx shatter { 0 } fx explode { 0 }", "Sample"),
     ] {
         let [written, meant] =
-            [written, meant].map(|drawing| drawn(&job(&format!("{PROPS} {map}"), drawing, 100).at(0.0)));
+            [written, meant].map(|drawing| job(&format!("{PROPS} {map}"), drawing, 100).at(0.0).drawing());
         assert_eq!(written.digest(), meant.digest());
     }
     for (cut, pieces) in [("shatter { 0 count 3 }", 3), ("slice { 0 count 5 }", 5)] {
         assert_eq!(draw(&format!("{SQUARE} fx {cut} fx explode {{ 0.3 }}"), 0.0).parts.len(), pieces, "{cut}");
-    }
-}
-
-#[test]
-fn a_newcomers_mistakes_are_named_by_their_cause() {
-    for (drawing, words) in [
-        (r#"text "\frac{a}{b}""#, "`math` reads TeX"),
-        (r#"text "\alpha""#, "`\\a` of `\\alpha`"),
-        (r#"text "x \rho""#, "`\\r` of `\\rho`"),
-        ("Sample size 40", "is for a `text`"),
-        ("Sample pigment { rgb 1 }", "painted by `fill`"),
-        ("Sample fill color_map { [0 rgb 0] }", "makes a gradient"),
-    ] {
-        assert_says(job(PROPS, drawing, 100).at(0.0).error(), 2, words);
-    }
-    for (drawing, words) in [
-        (r#"text "\theta \nu""#, "read as a tab"),
-        (r#"text "atom" at <1, 1, 3>"#, "3D scene"),
-        (r#"text "atom" at <1, 1, 0>"#, "3D scene"),
-        ("#declare K = From (0, 1) To (1, 9); Sample fx zoom { K ratio }", "write the keys in place"),
-        ("circle { <1, 1, 3>, 9 }", "does not follow the camera"),
-        ("Sample translate <1, 1, 3>", "does not follow the camera"),
-    ] {
-        assert_says(&job(PROPS, drawing, 100).at(0.0).warnings[0], 2, words);
-    }
-    assert!(job(PROPS, r#"text "one\nunder\ttwo" at <500, 500, 0> translate 9"#, 100).at(0.0).warnings.is_empty());
-}
-
-#[test]
-fn geometry_that_would_fill_the_memory_is_refused() {
-    for drawing in [
-        "circle { 500, 1e30 } fill rgb 1 hatch 30, 20 fx twist { 330 }",
-        "drawing { circle { 500, 400 } fx zigzag { 0.4, 9999 } fx repeat { 9 } } hatch 0.01",
-        "drawing { circle { 500, 400 } fx repeat { 9999 } } hatch 0.01",
-        "circle { 500, 1e9 } fx repeat { 9999 } fx offset { 0.1 }",
-        "drawing { circle { 500, 400 } fx zigzag { 0.1, 9999 } fx repeat { 99 } } stroke rgb 1 width 900",
-        "Sample fx matte { Moon soft 9 } fx repeat { 9999 dx 1e-5 }",
-        "outline { #for (I, 1, 30000) arc { 500, 9, 0, 36000 } #end }",
-    ] {
-        let refusal = job(PROPS, drawing, 1000).at(0.0).result.err();
-        assert!(refusal.is_some_and(|error| error.to_string().contains(" points")), "{drawing}");
     }
 }
 
@@ -332,7 +129,7 @@ fn gradients_and_mattes_go_along_with_posed_and_dragged_outlines() {
           fx matte {{ drawing {{ outline {{ <0, 0>, <100, 0>, <0, 100> }} }} }} }}
         #macro Bone(X) drawing {{ outline {{ <X, 50>, <X + 100, 50> open }} }} #end"
     );
-    let pixels = |drawing| kinora_cel::raster::rasterise(&[&drawn(&job(&card, drawing, 100).at(0.5))], [100, 100]);
+    let pixels = |drawing| kinora_cel::raster::rasterise(&[&job(&card, drawing, 100).at(0.5).drawing()], [100, 100]);
     let expected = pixels("Card translate <300, 0>");
     for drawing in [
         "Card fx poses { { 0.5 }, { drawing { Card translate <600, 0> } } }",
@@ -360,7 +157,7 @@ fn see_through_copies_show_through_one_another() {
     for copies in
         ["Glass drawing { Glass translate 9 } Glass", "Glass fx repeat { 3 dx 0.01 }", "Glass fx trail { 2 fade 1 }"]
     {
-        let drawing = drawn(&job(glass, copies, 100).at(0.0));
+        let drawing = job(glass, copies, 100).at(0.0).drawing();
         assert_eq!(kinora_cel::raster::rasterise(&[&drawing], [9, 9])[40][3], 0.875, "{copies}");
     }
 }
@@ -375,7 +172,7 @@ fn long_credits_are_drawn_only_near_the_picture_and_look_the_same() {
         ("translate <0, 20000>", 1),
     ] {
         let outcome = job(credits, &format!("Credits {placing}"), 100).at(0.0);
-        let (shown, whole) = (drawn(&outcome), kinora_cel::Cel::as_one(&outcome.frame().scene.cels));
+        let (shown, whole) = (outcome.drawing(), kinora_cel::Cel::as_one(&outcome.frame().scene.cels));
         assert!(shown.parts.len() <= most && whole.parts.len() >= 400, "{placing}: {}", shown.parts.len());
         let [shown, whole] = [shown, whole].map(|drawing| kinora_cel::raster::rasterise(&[&drawing], [400, 20]));
         assert!(shown == whole, "{placing}");
@@ -386,7 +183,7 @@ fn long_credits_are_drawn_only_near_the_picture_and_look_the_same() {
 fn inbetweens_that_take_turns_go_from_key_to_key() {
     let keys = format!("{PROPS} #declare Square = drawing {{ {SQUARE} }}");
     let (early, late) = ("From (0, 0) To (0.5, 1)", "From (0.5, 0) To (1, 1)");
-    let at = |drawing: &str, clock| drawn(&job(&keys, drawing, 100).at(clock)).digest();
+    let at = |drawing: &str, clock| job(&keys, drawing, 100).at(clock).drawing().digest();
     for chain in [
         format!("inbetween {{ inbetween {{ Sample, Other, {early} }}, Square, {late} }}"),
         format!("inbetween {{ Sample, inbetween {{ Other, Square, {late} }}, {early} }}"),
@@ -411,7 +208,8 @@ fn a_drawing_may_be_written_out_for_the_parameter_of_that_name() {
 #[test]
 fn a_page_of_letters_can_be_staggered() {
     let page = r#"#declare Page = drawing { text concat("" #for (Line, 1, 100) , "abcdefghij\n" #end) size 8 }"#;
-    let at = |calls: &str| drawn(&job(page, &format!("Page fx pan {{ From (0, 0) To (1, 1) }} {calls}"), 100).at(1.0));
+    let at =
+        |calls: &str| job(page, &format!("Page fx pan {{ From (0, 0) To (1, 1) }} {calls}"), 100).at(1.0).drawing();
     let (ended, staggered) = (at(""), at("fx stagger { 0.001 }"));
     for letter in [0, 500, 999] {
         let behind = ended.parts[letter].bounds().min - staggered.parts[letter].bounds().min;
@@ -429,7 +227,7 @@ fn thousands_of_pieces_each_take_their_matte_along() {
     let dots = "outline { <0, 0>, <600, 0>, <600, 600>, <0, 600> } fx stipple { 1/60 dot 0.9 }";
     let call = |flight| format!("{dots} fx matte {{ {} }} {flight} translate 200", tiles(4));
     let cover = |flight| {
-        let drawing = drawn(&job("", &call(flight), 500).at(0.0));
+        let drawing = job("", &call(flight), 500).at(0.0).drawing();
         kinora_cel::raster::rasterise(&[&drawing], [500, 500]).iter().map(|pixel| f64::from(pixel[3])).sum::<f64>()
     };
     let (whole, scattered) = (cover(""), cover("fx explode { 0.2 spin 900 }"));
@@ -454,10 +252,10 @@ fn staggered_pieces_are_drawn_alone_as_they_would_be_among_the_others() {
         // An effect on time stands in the way of taking the figure apart, even one that does nothing.
         let [alone, among] = ["", "fx loop { 1 }"].map(|between| {
             let call = format!("{} {all} {between} fx stagger {{ 0.03 }}", row(9, &own));
-            kinora_cel::raster::rasterise(&[&drawn(&job("", &call, 60).at(0.6))], [60, 60])
+            kinora_cel::raster::rasterise(&[&job("", &call, 60).at(0.6).drawing()], [60, 60])
         });
         assert!(alone == among && alone.iter().any(|pixel| pixel[3] > 0.0), "{own} {all}");
-        let many = drawn(&job("", &format!("{} {all} fx stagger {{ 1e-4 }}", row(800, &own)), 60).at(0.6));
+        let many = job("", &format!("{} {all} fx stagger {{ 1e-4 }}", row(800, &own)), 60).at(0.6).drawing();
         assert!(many.parts.len() >= 800, "{own} {all}");
     }
 }
@@ -469,7 +267,7 @@ fn the_parts_of_a_turning_drawing_keep_their_partners_while_it_changes() {
     let call = format!("{} fx spin {{ {turn} }} fx change {{ {progress}, drawing {{ {} }} }}", pair(500), pair(400));
     let mut job = job("", &call, 100);
     let centres = |step| {
-        let drawing = drawn(&job.at(f64::from(step) / 50.0));
+        let drawing = job.at(f64::from(step) / 50.0).drawing();
         [0, 1].map(|part| drawing.parts[part].bounds().centre())
     };
     for [before, after] in (0..=50).map(centres).collect::<Vec<_>>().array_windows() {

@@ -3,10 +3,6 @@
 use crate::{Folder, Job, PRINTERS, assert_says};
 use kinora_lang::Setup;
 
-fn run_in(folder: &Folder, snippet: &str) -> crate::Outcome {
-    folder.write("scene.pov", format!("{PRINTERS}{snippet}")).job(Setup::default()).at(0.0)
-}
-
 #[test]
 fn includes_are_sought_in_the_working_folder_the_libraries_and_beside_the_scene() {
     let folder = Folder::new();
@@ -28,21 +24,20 @@ fn includes_are_sought_in_the_working_folder_the_libraries_and_beside_the_scene(
 fn names_written_on_windows_are_found() {
     let folder = Folder::new();
     folder.write("pièces/ball.inc", "S(1)");
-    let outcome =
-        run_in(&folder, r#"#include "pièces\ball.inc" #include "pièces\\ball.inc" #include "PIÈCES/Ball.INC""#);
+    let outcome = folder.run(r#"#include "pièces\ball.inc" #include "pièces\\ball.inc" #include "PIÈCES/Ball.INC""#);
     assert_eq!(outcome.text(), "1.0000 1.0000 1.0000");
 }
 
 #[test]
 fn a_missing_file_lists_the_folders_and_a_folder_is_no_file() {
     let folder = Folder::new();
-    let outcome = run_in(&folder, r#"#include "none.inc""#);
+    let outcome = folder.run(r#"#include "none.inc""#);
     assert_says(outcome.error(), 4, &folder.0.path().display().to_string());
     folder.write("parts/a", "");
-    assert_says(run_in(&folder, r#"#include "parts""#).error(), 4, "not a regular file");
+    assert_says(folder.run(r#"#include "parts""#).error(), 4, "not a regular file");
     folder.write("parts/wheel.inc", "");
     for misspelt in ["parts/weel.inc", "parts/whele"] {
-        assert_says(run_in(&folder, &format!("#include \"{misspelt}\"")).error(), 4, "did you mean `wheel.inc`?");
+        assert_says(folder.run(&format!("#include \"{misspelt}\"")).error(), 4, "did you mean `wheel.inc`?");
     }
 }
 
@@ -71,7 +66,7 @@ fn what_is_written_can_be_read_back_and_included() {
 fn a_final_comma_takes_one_more_read() {
     let folder = Folder::new();
     folder.write("data.txt", "1, 2,\n");
-    let outcome = run_in(&folder, r#"#fopen F "data.txt" read #while (defined(F)) #read (F, A) S(A) #end"#);
+    let outcome = folder.run(r#"#fopen F "data.txt" read #while (defined(F)) #read (F, A) S(A) #end"#);
     assert_eq!(outcome.text(), "1.0000 2.0000 2.0000");
 }
 
@@ -79,7 +74,7 @@ fn a_final_comma_takes_one_more_read() {
 fn a_data_file_gives_its_numbers_or_the_reason_why_not() {
     let read = |data: &str| {
         let snippet = r#"#fopen F "data" read #while (defined(F)) #read (F, A) #debug str(A, 5, 1) #end"#;
-        run_in(Folder::new().write("data", data), snippet)
+        Folder::new().write("data", data).run(snippet)
     };
     for data in [
         "1.5,-2\r\n3,40\r\n",
@@ -115,15 +110,14 @@ fn a_data_file_gives_its_numbers_or_the_reason_why_not() {
         assert_says(read(data).error(), 4, "a value is missing");
     }
     let strings = r#"#fopen F "data" read #read (F, A, B) #debug concat(A, B)"#;
-    assert_eq!(run_in(Folder::new().write("data", "\"#1,5\t2\n#\", \"b\""), strings).text(), "#1,5 2 #b");
+    assert_eq!(Folder::new().write("data", "\"#1,5\t2\n#\", \"b\"").run(strings).text(), "#1,5 2 #b");
     assert_says(&read("").warnings[0], 4, "has ended");
 }
 
 #[test]
 fn binary_words_are_rounded_and_clamped() {
     let folder = Folder::new();
-    run_in(&folder, r#"#fopen F "a.df3" write #write (F, uint8 300, sint8 -1.4, uint16be <1, 258>, sint32le -2)"#)
-        .frame();
+    folder.run(r#"#fopen F "a.df3" write #write (F, uint8 300, sint8 -1.4, uint16be <1, 258>, sint32le -2)"#).frame();
     assert_eq!(std::fs::read(folder.path("a.df3")).unwrap(), [255, 255, 0, 1, 1, 2, 254, 255, 255, 255]);
 }
 
@@ -184,7 +178,7 @@ fn conditionals_and_breaks_may_end_in_another_file() {
 fn clockmod_inc_bends_the_clock_anew_at_each_include() {
     let scene = r#"#include "ClockMod.inc" #debug str(mclock, 0, 2)
         #declare clock_type = "Accelerate"; #declare clock_start = 0.5; #include "ClockMod.inc" #debug str(mclock, 5, 2)"#;
-    let mut job = crate::Job::of_text(scene, Setup::default());
+    let mut job = Job::of_text(scene, Setup::default());
     assert_eq!([0.25, 0.75].map(|clock| job.at(clock).text().to_owned()), ["0.25 0.00", "0.75 0.25"]);
 }
 

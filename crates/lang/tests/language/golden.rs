@@ -75,10 +75,22 @@ fn splines_are_povrays() {
     }
 }
 
+/// Checks the table's rows for text, or all the others.
+fn assert_extents_agree(of_text: bool) {
+    let print = r#"#debug concat(vstr(3, min_extent(O), " ", 0, 9), " ", vstr(3, max_extent(O), " ", 0, 9))"#;
+    let objects = rows(include_str!("golden/extents.tsv")).filter(|row| row[0].starts_with("text") == of_text);
+    let results =
+        Vec::from_iter(objects.map(|row| agrees(&format!("#declare O = {} {print}", row[0]), &row[1..], 2e-6)));
+    assert!(!results.is_empty() && !results.contains(&false));
+}
+
 #[test]
 fn extents_are_povrays() {
-    let print = r#"#debug concat(vstr(3, min_extent(O), " ", 0, 9), " ", vstr(3, max_extent(O), " ", 0, 9))"#;
-    // The rows for text need POV-Ray's own fonts.
-    let objects = rows(include_str!("golden/extents.tsv")).filter(|row| !row[0].starts_with("text"));
-    assert_eq!(objects.filter(|row| !agrees(&format!("#declare O = {} {print}", row[0]), &row[1..], 2e-6)).count(), 0);
+    assert_extents_agree(false);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn extents_of_text_in_povrays_own_fonts_are_povrays() {
+    assert_extents_agree(true);
 }

@@ -6,12 +6,19 @@ use std::path::Path;
 
 const OURS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/includes");
 
+/// Returns the folder of POV-Ray's own files. Without it, the built-in files would be compared with themselves.
+fn installed() -> &'static str {
+    let folder = "/usr/share/povray-3.7/include";
+    assert!(Path::new(folder).is_dir(), "{folder} is missing");
+    folder
+}
+
 fn printed_with(folder: &str, text: &str) -> String {
     Job::of_text(text, Setup { library_paths: vec![folder.into()], ..Setup::default() }).at(0.0).text().to_owned()
 }
 
 #[test]
-fn they_give_the_values_that_povrays_do() {
+fn the_built_in_files_give_the_values_that_povrays_do() {
     let cases = [
         ("colors", "SkyBlue", "0.196 0.600 0.800"),
         ("colors", "CHSV2RGB(<200, 0.5, 0.8>)", "0.400 0.667 0.800"),
@@ -30,7 +37,7 @@ fn they_give_the_values_that_povrays_do() {
 }
 
 #[test]
-fn they_restore_the_version_and_leave_common_names_to_the_scene() {
+fn the_built_in_files_restore_the_version_and_leave_common_names_to_the_scene() {
     let text = r#"#version 3.1;
         #macro Point(A) A #end
         #declare Step = function(x) { x }
@@ -46,14 +53,12 @@ fn they_restore_the_version_and_leave_common_names_to_the_scene() {
 #[test]
 #[ignore = "needs povray"]
 fn every_name_and_macro_agrees_with_the_installed_files() {
-    let installed = "/usr/share/povray-3.7/include";
-    assert!(Path::new(installed).is_dir());
     let mut text = include_str!("include_values.pov").to_owned();
     for source in [include_str!("../../includes/colors.inc"), include_str!("../../includes/consts.inc")] {
         let names = source.lines().filter_map(|line| line.strip_prefix("#declare ")?.split(' ').next());
         text.extend(names.map(|name| format!("Show(\"{name}\", {name})\n")));
     }
-    let [ours, theirs] = [OURS, installed].map(|folder| printed_with(folder, &text).replace("-0.00000", "0.00000"));
+    let [ours, theirs] = [OURS, installed()].map(|folder| printed_with(folder, &text).replace("-0.00000", "0.00000"));
     assert!(ours.len() > 10_000);
     assert_eq!(ours, theirs);
 }
@@ -175,13 +180,15 @@ fn rays_meet_every_shape_where_they_meet_the_installed_files() {
     let names = sources.iter().flat_map(|source| source.lines()).filter(|line| line.contains('{'));
     let names = names.filter_map(|line| line.strip_prefix("#declare ")?.split(' ').next());
     text.extend(names.map(|name| format!("#debug \"|{name} \" Probe({name})\n")));
-    let [ours, theirs] = [OURS, "/usr/share/povray-3.7/include"].map(|folder| printed_with(folder, &text));
+    let [ours, theirs] = [OURS, installed()].map(|folder| printed_with(folder, &text));
     assert!(ours.split('|').count() > 90);
+    assert_eq!(ours.split('|').count(), theirs.split('|').count());
     // The numbers are taken from the end, since some of POV-Ray's macros first report their progress.
     let numbers = |line: &str| Vec::from_iter(line.rsplit(' ').filter_map(|word| word.parse::<f64>().ok()));
     let is_near = |(one, other): (f64, f64)| (one - other).abs() < 2e-3 * one.abs().max(1.0);
     let pairs = ours.split('|').zip(theirs.split('|'));
-    let differing = pairs.filter(|(one, other)| !numbers(one).into_iter().zip(numbers(other)).all(is_near));
+    let agree = |one: Vec<f64>, other: Vec<f64>| one.len() <= other.len() && one.into_iter().zip(other).all(is_near);
+    let differing = pairs.filter(|(one, other)| !agree(numbers(one), numbers(other)));
     assert_eq!(Vec::from_iter(differing.filter_map(|(one, _)| one.split(' ').next())), Vec::<&str>::new());
 }
 

@@ -66,8 +66,8 @@ fn doubtful_tracks_get_a_warning() {
     ] {
         assert_says(&run(&format!("S(From (0, 0) {keys})")).warnings[0], 4, words);
     }
-    let sound = r#"S(From (0, 0) Using ("S-Curve", 1, 1, "accel") To (0, 1) To_Using (3, 2, "B"))"#;
-    assert!(run(sound).warnings.is_empty());
+    let faultless = r#"S(From (0, 0) Using ("S-Curve", 1, 1, "accel") To (0, 1) To_Using (3, 2, "B"))"#;
+    assert!(run(faultless).warnings.is_empty());
     assert!(Job::of_text("sphere { 0, From (0, 1) To (1000, 2) }", Setup::default()).at(500.0).warnings.is_empty());
 }
 
@@ -112,7 +112,7 @@ fn squash_keeps_the_volume() {
 fn a_scale_keyed_to_0_through_names_shrinks_to_nothing() {
     let width = |text: &str| {
         let start = "#declare Size = From (0, 0) To (1, 1); #declare Zero = 0; #declare Unit = box { 0, 1 }";
-        let outcome = crate::run(&format!("{start} {text} S(max_extent(B).x)"));
+        let outcome = run(&format!("{start} {text} S(max_extent(B).x)"));
         (outcome.text().to_owned(), outcome.warnings.len())
     };
     for text in [

@@ -107,7 +107,7 @@ fn a_point_behind_the_camera_is_out_of_the_picture() {
 }
 
 #[test]
-fn the_new_words_stay_free() {
+fn the_words_for_layout_stay_free_as_names() {
     assert_prints(&[(
         "#declare project = 1; #declare anchor = 2; #declare math = 3; S(project + anchor + math)",
         "6.0000",

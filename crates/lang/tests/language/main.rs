@@ -1,12 +1,14 @@
-//! The language, through the crate's public face.
+//! The language, through the crate's public interface.
 
 mod blocks;
+mod compiled_expressions;
 mod data;
 mod diagrams;
+mod effect_mistakes;
 mod effect_pictures;
+mod effect_table;
 mod effects;
 mod files;
-mod formulas;
 mod functions;
 mod golden;
 mod includes;
@@ -19,7 +21,6 @@ mod mistakes;
 mod model_samples;
 mod models;
 mod mutation;
-mod newer;
 mod other_times;
 mod reuse;
 mod rigs;
@@ -28,7 +29,11 @@ mod schema;
 mod sound;
 mod surfaces;
 mod syntax;
+mod version_3_8;
+#[path = "../../../sound/tests/sound/wav.rs"]
+mod wav;
 
+use kinora_cel::Drawing;
 use kinora_lang::{Clock, Diagnostic, Evaluator, Frame, Message, Result, Setup};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -59,7 +64,12 @@ impl Folder {
         self
     }
 
-    /// Of `scene.pov`.
+    /// Evaluates a snippet that may use the printers as the folder's `scene.pov`.
+    fn run(&self, snippet: &str) -> Outcome {
+        self.write("scene.pov", format!("{PRINTERS}{snippet}")).job(Setup::default()).at(0.0)
+    }
+
+    /// Returns a job for the folder's `scene.pov`.
     fn job(&self, setup: Setup) -> Job {
         Job::new("scene.pov", Setup { working_folder: self.0.path().to_owned(), ..setup })
     }
@@ -118,6 +128,12 @@ impl Outcome {
         &self.printed
     }
 
+    /// Returns the drawing of the first cel.
+    #[track_caller]
+    fn drawing(&self) -> Drawing {
+        (*self.frame().scene.cels[0].drawing).clone()
+    }
+
     #[track_caller]
     fn error(&self) -> &Diagnostic {
         self.result.as_ref().err().unwrap_or_else(|| panic!("no error; it printed `{}`", self.printed))
@@ -144,4 +160,8 @@ fn assert_prints(cases: &[(&str, &str)]) {
 fn assert_says(diagnostic: &Diagnostic, line: usize, words: &str) {
     assert_eq!(diagnostic.location.as_ref().map(|location| location.line), Some(line), "{diagnostic}");
     assert!(diagnostic.to_string().contains(words), "no `{words}` in {diagnostic}");
+}
+
+fn glyphs(drawing: &Drawing) -> String {
+    drawing.parts.iter().filter_map(|part| part.glyph).collect()
 }

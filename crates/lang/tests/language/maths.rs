@@ -1,19 +1,15 @@
 //! `math`: formulas in TeX's notation.
 
-use crate::evaluate;
+use crate::{evaluate, glyphs};
 use kinora_base::{Content, Rgb};
 use kinora_cel::{Drawing, Paint};
 
 fn drawn(scene: &str) -> Drawing {
-    (*evaluate(scene).frame().scene.cels[0].drawing).clone()
+    evaluate(scene).drawing()
 }
 
 fn set(tex: &str) -> Drawing {
     drawn(&format!("cel {{ math \"{tex}\" }}"))
-}
-
-fn glyphs(drawing: &Drawing) -> String {
-    drawing.parts.iter().filter_map(|part| part.glyph).collect()
 }
 
 #[test]
@@ -107,7 +103,7 @@ fn glyphs_without_twins_stay_on_their_own_side_of_the_equals_sign() {
 }
 
 #[test]
-fn damaged_formulas_are_set_or_refused() {
+fn random_formulas_are_set_or_refused() {
     let pieces = r"\frac \sqrt [ ] { } ^ _ & \\ x é \left( \right) \middle| \begin{array}{c:c} \end{array} \hdashline \rule{1e9em}{2em}
                    \kern-3em \color{red} \text $ \def\a{\a\a} \a \over \char 99999999 \big \not \hat \overbrace \tag ' \cr % # \verb";
     let (pieces, mut random) = (Vec::from_iter(pieces.split_whitespace()), fastrand::Rng::with_seed(1));

@@ -1,6 +1,6 @@
 //! `model`, the rigs of models, and loops over joints.
 
-use crate::{Folder, Outcome, PRINTERS, assert_says, model_samples as samples};
+use crate::{Folder, Outcome, assert_says, model_samples as samples};
 use kinora_base::Content;
 use kinora_lang::Setup;
 
@@ -14,8 +14,7 @@ fn folder() -> Folder {
 
 fn run(snippet: &str) -> Outcome {
     let extent = "#macro E(M_) V(min_extent(M_) + 1e-6, 3) V(max_extent(M_) + 1e-6, 3) #end ";
-    let folder = folder();
-    folder.write("scene.pov", format!("{PRINTERS}{extent}{snippet}")).job(Setup::default()).at(0.0)
+    folder().run(&format!("{extent}{snippet}"))
 }
 
 #[test]
@@ -71,7 +70,7 @@ fn a_scene_can_loop_over_joints() {
 }
 
 #[test]
-fn the_new_words_stay_free_as_names() {
+fn the_words_for_models_stay_free_as_names() {
     let scene = r#"#declare fit = 2; #declare part = "Arm"; E(model { "m/arm.glb" part part fit fit })
         #declare model = sphere { 0, 1 } object { model } model"#;
     assert_eq!(run(scene).text(), "<-0.50,0.00,-0.50> <0.50,2.00,0.50>");

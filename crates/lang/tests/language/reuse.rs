@@ -10,22 +10,22 @@ fn reusing() -> Setup {
     Setup { reuse: true, ..Setup::default() }
 }
 
-/// `Toil` makes the work around it long enough to be worth recording.
+/// `Busywork` makes the work around it long enough to be worth recording.
 const PRELUDE: &str = r#"#version 3.7;
 #declare A = 1; #declare B = 2; #declare C = 3; #declare R = seed(1); #declare Q = seed(2);
 #declare List = array[3] { 1, 2, 3 } #declare Table = dictionary { .K: 1 };
 #declare Thing = sphere { 0, 1 } #declare Skin = texture { pigment { rgb 1 } } #declare Curve = function(a) { a }
-#macro Toil() #for (Turn, 1, 300) #local Sum = sin(Turn); #end #end
+#macro Busywork() #for (Turn, 1, 300) #local Sum = sin(Turn); #end #end
 "#;
 
 /// Writes random valid scenes. Macro and include `n` use only those with lower numbers.
-struct Author {
+struct Generator {
     random: Rng,
     callable: usize,
     in_macro: bool,
 }
 
-impl Author {
+impl Generator {
     fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
         choices[self.random.usize(..choices.len())]
     }
@@ -58,7 +58,10 @@ impl Author {
             0..3 => format!("#declare {} = {float};", self.variable()),
             3 => format!("#declare New = {float}; #local {} = New;", self.pick(&["A", "B", "Flag"])),
             4..7 => {
-                format!("sphere {{ {float}, 1 Toil() {} }}", self.pick(&["", "texture { Skin }", "finish { phong 1 }"]))
+                format!(
+                    "sphere {{ {float}, 1 Busywork() {} }}",
+                    self.pick(&["", "texture { Skin }", "finish { phong 1 }"])
+                )
             }
             7 => format!("object {{ Thing translate {float} }}"),
             8 => format!("#declare Skin = texture {{ pigment {{ rgb {float} }} }}"),
@@ -70,7 +73,7 @@ impl Author {
                     "#declare Flag = 1;",
                     "#version 3.6;",
                     "#version 3.7;",
-                    "Toil()",
+                    "Busywork()",
                 ])
                 .to_owned(),
             12 => format!("#default {{ finish {{ ambient {float} }} }}"),
@@ -93,7 +96,7 @@ impl Author {
                 self.items(inner, in_union)
             ),
             26 => format!("#if (clock > 0.5) {} #end", self.items(inner, in_union)),
-            27 => format!("#declare Thing = union {{ box {{ 0, {float} }} sphere {{ 0, 1 Toil() }} }}"),
+            27 => format!("#declare Thing = union {{ box {{ 0, {float} }} sphere {{ 0, 1 Busywork() }} }}"),
             28 => format!("#if (clock < 0.3) union {{ #end {} #if (clock < 0.3) }} #end", self.items(inner, true)),
             _ => format!("union {{ {} rotate {} }}", self.items(inner, true), self.pick(&["1", "clock"])),
         }
@@ -131,19 +134,20 @@ fn assert_same(warm: &Outcome, cold: &Outcome, case: &str) {
 #[test]
 fn random_films_with_edits_equal_cold_evaluations() {
     kinora_fuzz::run(150, |random| {
-        let (folder, mut author) = (Folder::new(), Author { random: random.clone(), callable: 0, in_macro: false });
-        (0..3).for_each(|number| author.write_include(&folder, number));
-        author.write_scene(&folder);
+        let (folder, mut generator) =
+            (Folder::new(), Generator { random: random.clone(), callable: 0, in_macro: false });
+        (0..3).for_each(|number| generator.write_include(&folder, number));
+        generator.write_scene(&folder);
         let (mut film, mut data) = (folder.job(reusing()), 1);
         for step in 0..10 {
-            match author.random.usize(..24) {
-                number @ 0..3 => author.write_include(&folder, number),
-                3 => author.write_scene(&folder),
+            match generator.random.usize(..24) {
+                number @ 0..3 => generator.write_include(&folder, number),
+                3 => generator.write_scene(&folder),
                 4 => data += 1,
                 5 => drop(folder.write("flag", "")),
                 _ => {}
             }
-            let clock = f64::from(author.random.u8(..5)) / 4.0;
+            let clock = f64::from(generator.random.u8(..5)) / 4.0;
             folder.write("data", data.to_string());
             let warm = film.at(clock);
             let cold = folder.write("data", data.to_string()).job(Setup::default()).at(clock);

@@ -1,7 +1,6 @@
 //! Rigs, poses, walks and skins, as scenes write them.
 
-use crate::{Folder, PRINTERS, assert_says, evaluate, run};
-use kinora_lang::Setup;
+use crate::{Folder, assert_says, evaluate, run};
 
 const LEG: &str = r#"#declare Leg = rig {
   joint "hip"  { <0,1,0> }
@@ -70,8 +69,8 @@ fn captures_are_read_from_files() {
     let folder = Folder::new();
     let capture =
         "\u{feff}HIERARCHY ROOT a\n{ OFFSET 0 0 0 CHANNELS 1 Xposition }\nMOTION Frames: 2 Frame Time: 1\n1\n5\n";
-    let scene = format!(r#"{PRINTERS} S(joint_position(rig {{ "a.bvh" time 2.25 loop }}, "a").x)"#);
-    assert_eq!(folder.write("a.bvh", capture).write("scene.pov", scene).job(Setup::default()).at(0.0).text(), "2.0000");
+    let scene = r#"S(joint_position(rig { "a.bvh" time 2.25 loop }, "a").x)"#;
+    assert_eq!(folder.write("a.bvh", capture).run(scene).text(), "2.0000");
 }
 
 #[test]

@@ -234,15 +234,18 @@ fn side_by_side(columns: Vec<Vec<String>>) -> Vec<String> {
 }
 
 /// One evaluator for all the scenes of a test.
-struct Bench {
+struct Checker {
     folder: Folder,
     job: Job,
 }
 
-impl Bench {
+impl Checker {
     fn new() -> Self {
         let folder = Folder::new();
-        folder.write("a.df3", [0, 1, 0, 1, 0, 1, 9]).write("a.bvh", BVH).write("a.wav", crate::sound::wav(&[0; 800]));
+        folder
+            .write("a.df3", [0, 1, 0, 1, 0, 1, 9])
+            .write("a.bvh", BVH)
+            .write("a.wav", crate::wav::mono_wav(100, &[0; 800]));
         // The table's strings are all "foot", so a material gets that name too.
         let (json, buffer) = crate::model_samples::gltf_parts();
         folder.write("a.glb", crate::model_samples::glb_of(json.replace("Paper", "foot").as_bytes(), &buffer));
@@ -338,18 +341,18 @@ fn is_refused(block: &str, row: &str) -> bool {
 
 #[test]
 fn every_row_of_every_block_is_evaluated_and_read_as_one_item() {
-    let (mut bench, mut faults) = (Bench::new(), Vec::new());
-    assert_eq!(bench.fault("A_object").map(|fault| fault.to_string()), None);
-    let contexts = bench.contexts();
+    let (mut checker, mut faults) = (Checker::new(), Vec::new());
+    assert_eq!(checker.fault("A_object").map(|fault| fault.to_string()), None);
+    let contexts = checker.contexts();
     for (block, context) in &contexts {
         for arguments in Writer::new(None).arguments(block).iter().filter(|_| !block.name.is_empty()) {
             let scene = context.replace('@', &format!("{arguments} {}", templates(block)[0].replace('@', "")));
-            faults.extend(bench.fault(&scene).map(|fault| format!("{scene}: {}", fault.message)));
+            faults.extend(checker.fault(&scene).map(|fault| format!("{scene}: {}", fault.message)));
         }
         let rows = block.rows().filter(|row| row.place != Place::Argument || is_base(row));
         for row in rows.filter(|row| !is_refused(block.name, row.name)) {
             for text in Writer::new(None).row(block, row).iter().filter(|text| !text.trim().is_empty()) {
-                match bench.place(context, block, row, text) {
+                match checker.place(context, block, row, text) {
                     Ok(scene) if is_one_item(&scene, text, row) => {}
                     Ok(scene) => faults.push(format!("the tree misreads `{text}` in {scene}")),
                     Err(fault) => faults.push(format!("`{}` in `{}`:{fault}", row.name, block.name)),
@@ -364,7 +367,7 @@ fn every_row_of_every_block_is_evaluated_and_read_as_one_item() {
 
 #[test]
 fn every_built_in_word_is_evaluated() {
-    let (mut bench, mut faults) = (Bench::new(), Vec::new());
+    let (mut checker, mut faults) = (Checker::new(), Vec::new());
     for row in schema::BUILTINS.rows() {
         let texts = match row.name {
             "ease" => vec!["ease(\"smooth\", 0.5)".into()],
@@ -377,7 +380,7 @@ fn every_built_in_word_is_evaluated() {
         };
         for text in texts {
             let scene = format!("#declare A_value = {} {text};", if row.after.is_empty() { "" } else { "From (0, 0)" });
-            faults.extend(bench.fault(&scene).map(|fault| format!("{scene}: {}", fault.message)));
+            faults.extend(checker.fault(&scene).map(|fault| format!("{scene}: {}", fault.message)));
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -406,14 +409,14 @@ fn no_block_takes_a_word_that_the_table_lacks() {
     let is_anywhere = |word: &str| {
         ["declare", "local", "include", "default", "undef"].contains(&word) || schema::builtin(word).is_some()
     };
-    let (mut bench, mut words, mut faults) = (Bench::new(), candidate_words(), Vec::new());
+    let (mut checker, mut words, mut faults) = (Checker::new(), candidate_words(), Vec::new());
     words.retain(|word| !is_anywhere(word));
-    for (block, context) in bench.contexts() {
+    for (block, context) in checker.contexts() {
         let arguments = Writer::new(None).arguments(block).remove(0);
         let scene = context.replace('@', &format!("{arguments} {}", templates(block)[0].replace('@', "\n@\n")));
         // The error has to be at the word itself, which is alone on the third line.
         let mut is_refused = |word: &str| {
-            let fault = bench.fault(&scene.replace('@', word));
+            let fault = checker.fault(&scene.replace('@', word));
             fault.is_some_and(|fault| fault.location.is_some_and(|at| at.line <= 3))
         };
         let takes_objects = block.rows().any(|row| matches!(row.values, [Value::Repeated([Value::Object])]));

@@ -1,19 +1,14 @@
 //! `sound` and `marker` statements.
 
+use crate::wav::mono_wav;
 use crate::{Folder, Outcome, evaluate};
 use kinora_base::Content;
 use kinora_lang::{CueKind, Setup};
 use kinora_sound::Tempo;
 
-/// A WAV file of 8-bit mono, with 100 samples a second.
-pub fn wav(samples: &[u8]) -> Vec<u8> {
-    let header = b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x64\0\0\0\x64\0\0\0\x01\0\x08\0data";
-    [&header[..], &(samples.len() as u32).to_le_bytes(), samples].concat()
-}
-
 fn with_sounds(scene: &str) -> Outcome {
-    let (folder, file) = (Folder::new(), wav(&[200; 2000]));
-    folder.write("a.wav", &file).write("cut.wav", &file[..1044]).write("text.mp3", "text").write("scene.pov", scene);
+    let (folder, file) = (Folder::new(), mono_wav(100, &[9000; 2000]));
+    folder.write("a.wav", &file).write("cut.wav", &file[..2044]).write("text.mp3", "text").write("scene.pov", scene);
     folder.job(Setup::default()).at(0.0)
 }
 
@@ -32,7 +27,7 @@ fn every_word_is_read_and_the_picture_stays_the_same() {
 }
 
 #[test]
-fn the_words_stay_free_for_names() {
+fn the_words_for_sound_stay_free_as_names() {
     let scene = "#declare sound = 2; #declare marker = sphere { 0, sound } object { marker }";
     assert!(evaluate(scene).frame().cues.of_film.is_empty());
     let outcome = with_sounds(r#"#declare gain = 3; #declare length = 4; sound { "a" length length gain -gain }"#);
@@ -43,7 +38,7 @@ fn the_words_stay_free_for_names() {
 #[test]
 fn reused_macros_loops_and_includes_state_their_cues_in_every_frame() {
     let folder = Folder::new();
-    folder.write("a.wav", wav(&[200; 9])).write("steps.inc", "#for (I, 1, 3) Step(I) #end");
+    folder.write("a.wav", mono_wav(100, &[9000; 9])).write("steps.inc", "#for (I, 1, 3) Step(I) #end");
     folder.write(
         "scene.pov",
         r#"#macro Step(T) sound { "a.wav" at T } #end #include "steps.inc" Step(4) sphere { clock, 1 }"#,

@@ -1,6 +1,6 @@
 //! `bspline` blocks and their functions.
 
-use super::run;
+use crate::run;
 
 const SHEET: &str = "#declare Sheet = bspline { order 3, 2 size 3, 2 points { <0,0,0>, <1,2,0>, <2,0,0>, <0,0,1>, <1,2,1>, <2,0,1> } }\n";
 const BALL: &str = "#declare Ball = bspline { revolve { -y, x - y, x, x + y, y } order 3 }\n";

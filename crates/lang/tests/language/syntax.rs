@@ -199,9 +199,9 @@ fn a_name_straight_after_a_name_replaces_it_as_a_macro_argument() {
         ("M(A R[0] 3)", [1, 7, 3], 0),
         ("M(A*1 B Five())", [1, 2, 5], 0),
     ] {
-        let outcome = crate::run(&format!("{names} {call}"));
+        let outcome = run(&format!("{names} {call}"));
         assert_eq!(outcome.text(), values.map(|value| format!("{value}.0000")).join(" "), "{call}");
-        assert!(outcome.warnings.len().min(1) == warnings, "{call}");
+        assert_eq!(outcome.warnings.len().min(1), warnings, "{call}");
     }
 }
 

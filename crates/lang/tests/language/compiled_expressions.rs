@@ -12,7 +12,7 @@ const START: &str = "#version 3.7; #declare R = seed(1); #declare C = rgbft <1, 
 const TURN: &str =
     "#declare W = mod(I, 5)*<1, -2, 3>; #if (I < 17) #declare M = I - 14; #else #declare M = <I, 1, 2>; #end";
 
-fn float(chance: &mut Rng, depth: u32) -> String {
+fn float(random: &mut Rng, depth: u32) -> String {
     let leaves =
         ["I", "2", "0.25", "pi", "clock", "rand(R)", "W.y", "C.filter", "M.x", "A[mod(I, 2)][1]", "-I", "!W.x"];
     let shapes = [
@@ -38,10 +38,10 @@ fn float(chance: &mut Rng, depth: u32) -> String {
         "vdot(v, v)",
         "(v).z",
     ];
-    expand(chance, depth, &leaves, &shapes)
+    expand(random, depth, &leaves, &shapes)
 }
 
-fn vector(chance: &mut Rng, depth: u32) -> String {
+fn vector(random: &mut Rng, depth: u32) -> String {
     let leaves = ["W", "y", "<1, 2.5, -3>", "N[1][mod(I, 2)]", "W + U", "-W", "M*z"];
     let shapes = [
         "v + v",
@@ -56,20 +56,20 @@ fn vector(chance: &mut Rng, depth: u32) -> String {
         "vaxis_rotate(v, v, f)",
         "vcross(f + U, v)",
     ];
-    expand(chance, depth, &leaves, &shapes)
+    expand(random, depth, &leaves, &shapes)
 }
 
 /// In a shape, a lone `f` stands for a float and a lone `v` for a vector.
-fn expand(chance: &mut Rng, depth: u32, leaves: &[&str], shapes: &[&str]) -> String {
+fn expand(random: &mut Rng, depth: u32, leaves: &[&str], shapes: &[&str]) -> String {
     if depth == 0 {
-        return leaves[chance.usize(..leaves.len())].into();
+        return leaves[random.usize(..leaves.len())].into();
     }
-    let words = shapes[chance.usize(..shapes.len())].split_inclusive(|next: char| !next.is_alphanumeric());
+    let words = shapes[random.usize(..shapes.len())].split_inclusive(|next: char| !next.is_alphanumeric());
     let fill = |word: &str| {
-        let depth = chance.u32(..depth);
+        let depth = random.u32(..depth);
         match word.trim_end_matches(|last: char| !last.is_alphanumeric()) {
-            "f" => float(chance, depth) + &word[1..],
-            "v" => vector(chance, depth) + &word[1..],
+            "f" => float(random, depth) + &word[1..],
+            "v" => vector(random, depth) + &word[1..],
             _ => word.into(),
         }
     };
@@ -78,14 +78,14 @@ fn expand(chance: &mut Rng, depth: u32, leaves: &[&str], shapes: &[&str]) -> Str
 
 #[test]
 fn random_expressions_give_the_same_in_a_loop_as_written_out() {
-    let mut chance = Rng::with_seed(7);
+    let mut random = Rng::with_seed(7);
     let outcome = |text: String| {
         let outcome = Job::of_text(format!("{START}{text}"), Setup::default()).at(0.5);
         let read_clock = outcome.frame().read_clock;
         (outcome.printed.replace("-nan", "nan"), outcome.warnings.is_empty(), read_clock)
     };
     for _ in 0..300 {
-        let (float, vector) = (float(&mut chance, 3), vector(&mut chance, 3));
+        let (float, vector) = (float(&mut random, 3), vector(&mut random, 3));
         let body = format!(
             "{TURN} #declare F = {float}; Show(F) Show(C*({vector})) Show(M*2) #declare F = {vector}; Show(F)\n"
         );
