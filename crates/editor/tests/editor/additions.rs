@@ -1,12 +1,12 @@
-//! Adding files, captions and characters.
+//! Adding shapes, files, captions and characters.
 
 use crate::window::Window;
+use crate::{SVG, repository_file};
 use eframe::egui::{Key, Modifiers, vec2};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const SCENE: &str = include_str!("../../src/new_scene.pov");
-const SVG: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle cx="4" cy="4" r="3"/></svg>"#;
 
 #[derive(Debug)]
 struct Dropped(PathBuf);
@@ -98,7 +98,7 @@ fn a_model_is_sized_to_the_view_and_stands_on_the_floor_beside_the_ball() {
     window.click("Model…");
     window.fill("File name", "Tent.obj");
     window.settle();
-    assert!(window.text().contains("model { // Tent\n  \"Tent.obj\" fit 2\n"), "{}", window.text());
+    window.has("model { // Tent\n  \"Tent.obj\" fit 2\n");
     let bounds = window.session().node().unwrap().boxes[0];
     assert!(bounds.min.y.abs() < 1e-3 && (bounds.max.y - 2.0).abs() < 1e-3 && bounds.centre().x.abs() > 1.2);
 }
@@ -144,15 +144,6 @@ fn a_quadruped_and_an_insect_walk_to_the_ends_of_their_paths() {
 }
 
 #[test]
-fn a_new_shape_stands_on_the_floor() {
-    let mut window = Window::on(&[("scene.pov", SCENE)]);
-    window.click("Add");
-    window.click("Box");
-    window.settle();
-    assert!(window.session().node().unwrap().boxes[0].min.y.abs() < 1e-3, "{}", window.text());
-}
-
-#[test]
 fn an_image_is_added_as_a_cel() {
     let mut window = Window::on(&[("scene.pov", SCENE)]);
     std::fs::write(window.path("photo.png"), include_bytes!("../../../../docs/pictures/editor-timeline.png")).unwrap();
@@ -165,7 +156,7 @@ fn an_image_is_added_as_a_cel() {
 }
 
 #[test]
-fn new_shapes_fill_another_row_and_do_not_stand_on_each_other() {
+fn new_shapes_stand_on_the_floor_even_when_its_first_row_is_full() {
     let mut window = Window::on(&[("scene.pov", SCENE)]);
     for _ in 0..9 {
         window.click("Add");
@@ -183,7 +174,7 @@ fn a_model_a_sound_and_an_image_are_added_by_dropping_them() {
         ("examples/beat.wav", "sound { \"beat.wav\""),
         ("docs/pictures/editor.png", "image \"editor.png\""),
     ] {
-        let from = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(file);
+        let from = repository_file(file);
         let to = window.folder.path().join(from.file_name().unwrap());
         std::fs::copy(from, &to).unwrap();
         window.harness.input_mut().dropped_files.push(Arc::new(Dropped(to)));
@@ -191,4 +182,21 @@ fn a_model_a_sound_and_an_image_are_added_by_dropping_them() {
         window.settle();
         window.has(written);
     }
+}
+
+#[test]
+fn objects_are_added_duplicated_and_deleted_in_a_new_scene() {
+    let mut window = Window::on_new_scene();
+    let fresh = window.text().to_owned();
+    window.click("Add");
+    window.click("Torus");
+    window.press(Modifiers::SHIFT, Key::D);
+    window.settle();
+    assert_eq!(window.session().snapshot().unwrap().nodes.iter().filter(|node| node.label == "torus").count(), 2);
+    window.press(Modifiers::NONE, Key::Delete);
+    window.press(Modifiers::COMMAND, Key::S);
+    let path = window.path("mine").display().to_string();
+    window.fill("File name", &path);
+    let saved = window.saved("mine.pov");
+    assert!(saved.starts_with(&fresh) && saved.matches("torus {").count() == 1, "{saved}");
 }

@@ -1,4 +1,4 @@
-//! Completion, hover and go to definition in the source pane.
+//! Completion, hover, go to definition and search in the source pane.
 
 use crate::window::Window;
 use eframe::egui::{Event, Key, Modifiers, Pos2, vec2};
@@ -83,4 +83,19 @@ fn f12_leads_to_the_definition_in_an_include_file() {
     window.press(Modifiers::NONE, Key::F12);
     type_text(&mut window, "Big");
     assert_eq!(window.session().document.tree(1).text(), PARTS.replace("Radius", "BigRadius"));
+}
+
+#[test]
+fn words_are_found_in_the_source() {
+    let mut window = Window::on(&[("scene.pov", "sphere { 5*z, 1 } // Sphère\r\nsphere { 6*z, 1 } // SPHERE\r\n")]);
+    window.press(Modifiers::COMMAND, Key::F);
+    window.fill("Find in the source", "sphere");
+    assert!(window.shows("2 of 3"));
+    window.click("Next match");
+    window.click("Next match");
+    assert!(window.shows("1 of 3"));
+    window.fill("Find in the source", "SPHERE");
+    assert!(window.shows("1 of 1"));
+    window.click("Close find");
+    assert!(!window.shows("1 of 1") && window.session().document.revision() == 0);
 }

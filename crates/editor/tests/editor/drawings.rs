@@ -13,7 +13,7 @@ fn an_outline_is_drawn_closed_and_reshaped() {
     for offset in [vec2(0.0, 0.0), vec2(80.0, 0.0), vec2(0.0, -80.0), vec2(2.0, 2.0)] {
         window.drag(middle + offset, vec2(0.0, 0.0));
     }
-    assert!(window.text().contains("outline { <500, 500>, <"), "{}", window.text());
+    window.has("outline { <500, 500>, <");
     window.settle();
     assert_eq!(window.session().snapshot().unwrap().scene.cels[0].drawing.point_count(), 3);
 

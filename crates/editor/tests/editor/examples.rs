@@ -1,4 +1,4 @@
-//! Other people's scenes keep every byte.
+//! POV-Ray's example scenes keep every byte when they are saved, and when a key is undone.
 
 use kinora_editor::document::Document;
 use kinora_editor::{Preview, Session};
@@ -60,6 +60,5 @@ fn saving_changes_no_byte_and_undo_takes_back_any_key() {
             assert!(fs::read(&copy).unwrap() == bytes, "undo did not restore {}", original.display());
         }
     }
-    println!("{} scenes saved, {keyed} keyed", scenes.len());
     assert!(keyed > scenes.len() / 2, "only {keyed} scenes were keyed");
 }

@@ -1,7 +1,6 @@
 //! A camera that follows an object, and pulls focus.
 
-use crate::inspector::{HEAD, selecting};
-use crate::window::Window;
+use crate::window::{HEAD, Window, selecting};
 use eframe::egui::{Key, Modifiers};
 use kinora_base::DVec3;
 use kinora_lang::{Evaluator, Setup};
@@ -41,10 +40,7 @@ fn a_camera_follows_an_object_that_stands_after_it_and_that_is_moved_later() {
     aim(&mut window, "Look at", "Red ball");
     let centre = "#declare Red_Ball_Centre = (min_extent(Red_Ball) + max_extent(Red_Ball))/2;";
     let camera = CAMERA.replace("look_at 0", "look_at Red_Ball_Centre");
-    assert_eq!(
-        window.body(),
-        format!("#declare Red_Ball = {BALL}{centre}\nRed_Ball\n\n{camera}\n{CRATE}").replacen("", "\n", 1)
-    );
+    assert_eq!(window.body(), format!("\n#declare Red_Ball = {BALL}{centre}\nRed_Ball\n\n{camera}\n{CRATE}"));
     assert!(window.shows("camera  ·  scene.pov"));
     assert_faces(&window, 1.0, DVec3::X * 2.0);
     window.click("Red ball");
@@ -96,7 +92,7 @@ fn following_works_into_and_out_of_shots() {
         let mut window = Window::on(&[("scene.pov", &format!("{}{scene}", HEAD.replace("// ANIMATION 4000\n", "")))]);
         window.click("camera");
         aim(&mut window, "Look at", "Red ball");
-        assert!(window.text().contains("look_at Red_Ball_Centre"), "{}", window.text());
+        window.has("look_at Red_Ball_Centre");
         assert_faces(&window, 1.0, DVec3::X * 2.0);
         assert_faces(&window, 3.0, DVec3::new(0.0, 9.0, 1.0));
     }

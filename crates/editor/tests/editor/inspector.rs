@@ -1,39 +1,15 @@
 //! Changing and keying properties in the inspector.
 
-use crate::window::Window;
+use crate::window::{HEAD, Window, selecting};
+use crate::{evaluate, repository_file};
 use eframe::egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 use kinora_base::Content;
 use kinora_editor::document::Document;
 use kinora_editor::{Preview, Session};
-use kinora_lang::{Clock, Evaluator, Setup};
+use kinora_lang::Setup;
 use kinora_syntax::{Properties, PropertyPath};
 use std::path::Path;
-
-pub const HEAD: &str = "// ANIMATION 4000\n// CLOCK seconds\n#version 3.7;\n#include \"AutoClck.mcr\"\nglobal_settings { assumed_gamma 1 }\n";
-
-/// Opens a film in seconds, and selects one of its blocks.
-pub fn selecting(label: &str, body: &str) -> Window {
-    let mut window = Window::on(&[("scene.pov", &format!("{HEAD}{body}"))]);
-    window.click(label);
-    window
-}
-
-impl Window {
-    /// Checks that the text evaluates, and returns it without the header.
-    #[track_caller]
-    pub fn body(&mut self) -> String {
-        self.wait_until(|window| !window.session().status.is_behind);
-        assert_eq!(self.session().status.error.as_ref().map(|error| &error.message), None, "{}", self.text());
-        self.settle();
-        self.text().replacen(HEAD, "", 1)
-    }
-
-    pub fn step_frames(&mut self, count: usize) {
-        (0..count).for_each(|_| self.harness.key_press(Key::ArrowRight));
-        self.harness.run_steps(2);
-    }
-}
 
 #[test]
 fn a_shapes_numbers_transforms_and_surface_are_written_as_by_hand() {
@@ -90,8 +66,7 @@ fn a_first_key_starts_at_the_playhead_and_a_change_sets_the_next() {
     assert_eq!(window.body(), "light_source { <1, 2, 3> rgb From (0.4, <1, 0.5, 1>) To (1, <0, 0, 1>) }\n");
     window.click("Key light_source colour");
     assert!(window.body().contains("From (0.4, <1, 0.5, 1>) To (0.4, <1, 0.5, 1>)"));
-    window.harness.get_by_label("Key light_source colour").click_secondary();
-    window.harness.run_steps(3);
+    window.right_click("Key light_source colour");
     window.click("Delete all its keys");
     assert_eq!(window.body(), "light_source { <1, 2, 3> rgb <1, 0.5, 1> }\n");
 }
@@ -150,7 +125,7 @@ fn a_keys_repeat_a_sound_and_a_walk_have_fields() {
     window.fill("Repeat of motion", "3");
     assert!(window.body().contains("From (0, 0) Using (\"\", 1, 3, \"\") To (1, y)"));
 
-    let beat = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/beat.wav");
+    let beat = repository_file("examples/beat.wav");
     let sound = format!("sound {{ {} }}\n", kinora_syntax::quote(&beat.display().to_string()));
     let mut window = Window::on(&[("scene.pov", &format!("{HEAD}{sound}"))]);
     window.fill("sound gain", "-6");
@@ -179,10 +154,6 @@ fn additions(properties: &Properties, path: &PropertyPath, found: &mut Vec<(Prop
 
 #[test]
 fn all_that_is_offered_evaluates_and_a_default_changes_nothing() {
-    let evaluate = |text: &str| {
-        let setup = Setup { text: Some(text.into()), ..Setup::default() };
-        Evaluator::new(Path::new("scene.pov"), setup).evaluate(&Clock::default()).map(|frame| frame.scene)
-    };
     let mut faults = Vec::new();
     for block in [
         "cylinder { 0, y, 1 pigment { } finish { } interior { } }",
@@ -222,21 +193,6 @@ fn all_that_is_offered_evaluates_and_a_default_changes_nothing() {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
-}
-
-#[test]
-fn words_are_found_in_the_source() {
-    let mut window = Window::on(&[("scene.pov", "sphere { 5*z, 1 } // Sphère\r\nsphere { 6*z, 1 } // SPHERE\r\n")]);
-    window.press(Modifiers::COMMAND, Key::F);
-    window.fill("Find in the source", "sphere");
-    assert!(window.shows("2 of 3"));
-    window.click("Next match");
-    window.click("Next match");
-    assert!(window.shows("1 of 3"));
-    window.fill("Find in the source", "SPHERE");
-    assert!(window.shows("1 of 1"));
-    window.click("Close find");
-    assert!(!window.shows("1 of 1") && window.session().document.revision() == 0);
 }
 
 #[test]
@@ -303,7 +259,7 @@ fn the_inspector_keeps_its_width() {
 
 #[test]
 fn an_inherited_pattern_and_a_models_colours_are_not_shown_as_black() {
-    let crane = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/crane.glb");
+    let crane = repository_file("examples/crane.glb");
     let model = format!("model {{ // Crane\n  {}\n}}\n", kinora_syntax::quote(&crane.display().to_string()));
     let mut window = selecting("Crane", &model);
     window.click("Make it one colour");

@@ -1,7 +1,7 @@
 //! Selecting, moving, copying and timing keys in the timeline.
 
 use crate::window::Window;
-use eframe::egui::{Key, Modifiers, Pos2, vec2};
+use eframe::egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 
 const SCENE: &str = "\
@@ -12,39 +12,6 @@ camera { location -8*z look_at 0 }
 sphere { 0, 1 translate From (1, 0) To (2, x) To (5, y) }
 box { 0, 1 rotate From (2, 0) To (3, 90*y) }
 ";
-
-impl Window {
-    /// The place in a lane or row at a time of the movie, while the whole film is in view.
-    pub fn at_time(&self, seconds: f32, level_with: &str) -> Pos2 {
-        let ruler = self.harness.get_by_label("Time ruler").rect().shrink(20.0);
-        let x = ruler.left() + ruler.width() * seconds / self.session().film().span()[1] as f32;
-        Pos2::new(x, self.middle_of(level_with).y)
-    }
-
-    #[track_caller]
-    pub fn drag_in_time(&mut self, label: &str, seconds: f32) {
-        self.drag(self.middle_of(label), self.at_time(seconds, label) - self.at_time(0.0, label));
-    }
-
-    #[track_caller]
-    pub fn choose(&mut self, label: &str, item: &str) {
-        // The inspector comes after the list, and has the selection's name too.
-        self.harness.get_all_by_label(label).next().expect("a control").click_secondary();
-        self.harness.run_steps(3);
-        self.click(item);
-    }
-
-    pub fn press_over(&mut self, label: &str, modifiers: Modifiers, key: Key) {
-        self.harness.hover_at(self.middle_of(label));
-        self.harness.run_steps(2);
-        self.press(modifiers, key);
-    }
-
-    #[track_caller]
-    pub fn has(&self, text: &str) {
-        assert!(self.text().contains(text), "no `{text}` in\n{}", self.text());
-    }
-}
 
 #[test]
 fn keys_are_selected_together_moved_scaled_and_deleted() {
@@ -142,40 +109,6 @@ fn a_first_key_starts_where_auto_key_began() {
 }
 
 #[test]
-fn an_old_scene_is_converted_to_seconds_with_the_same_pictures() {
-    let scene =
-        "// ANIMATION 2040\n#include \"spin.inc\"\nsphere { 4*z, 1 translate From (0.2, 0) To (1, x) rotate Spin*y }\n";
-    let mut window = Window::on(&[("a.pov", scene), ("spin.inc", "\n#declare Spin = 20*clock;\n")]);
-    window.fill("Frame", "26");
-    window.settle();
-    assert!(window.shows("of 51  ·  1000 ms"));
-    let place = |window: &Window| window.session().snapshot().unwrap().nodes[0].boxes[0].centre();
-    let before = place(&window);
-    window.click("Film");
-    window.click("Convert to seconds");
-    window.settle();
-    window.has("// ANIMATION 2040\n// CLOCK seconds\n");
-    window.has("From (0.4, 0) To (2, x)");
-    assert!(window.shows("rescaled at spin.inc:2") && place(&window).distance(before) < 1e-6);
-    window.press(Modifiers::COMMAND, Key::Z);
-    assert_eq!(window.session().document.modified().count(), 0);
-}
-
-#[test]
-fn a_state_file_is_replayed_when_frames_are_skipped() {
-    let scene = "// ANIMATION 1000\n#declare N = 0;\n\
-        #if (frame_number > 1) #fopen F \"n.txt\" read #read (F, N) #fclose F #end\n\
-        #fopen F \"n.txt\" write #write (F, N + 1) #fclose F\nsphere { <N, 0, 9>, 1 }";
-    let mut window = Window::on(&[("a.pov", scene)]);
-    for frame in [20, 7, 8] {
-        window.fill("Frame", &frame.to_string());
-        window.settle();
-        assert_eq!(window.session().snapshot().unwrap().nodes[0].boxes[0].centre().x.round(), f64::from(frame - 1));
-    }
-    assert!(!window.path("n.txt").exists());
-}
-
-#[test]
 fn keys_take_typed_seconds_and_factors() {
     let mut window = Window::on(&[("a.pov", SCENE)]);
     window.click("box rotate key 1");
@@ -216,4 +149,14 @@ fn bars_and_curves_show_values_and_colours() {
     window.click("light_source colour key 1");
     window.click("Curves");
     assert!(has_strip(&window, 0) && has_strip(&window, 2));
+}
+
+#[test]
+fn a_crowded_track_gets_only_the_bars_and_lines_that_there_is_room_for() {
+    let keys: String = (1..=2000).map(|key| format!("To ({}, {})\n", f64::from(key) / 2000.0, key % 2)).collect();
+    let mut window = Window::on(&[("scene.pov", &format!("sphere {{ 0, 1 translate From (0, 0) {keys} }}"))]);
+    window.click("Track of sphere translate");
+    let count = |words| window.harness.query_all_by_label_contains(words).count();
+    assert!((100..300).contains(&count("End of sphere translate key")) && (1..40).contains(&count(" ms")));
+    assert!(window.shows("0 to 2 ms") && window.harness.query_by_label("End of sphere translate key 1").is_some());
 }

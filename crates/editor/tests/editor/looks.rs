@@ -1,7 +1,6 @@
 //! Materials, lighting rigs and backdrops.
 
-use crate::inspector::{HEAD, selecting};
-use crate::window::Window;
+use crate::window::{HEAD, Window, selecting};
 
 #[test]
 fn materials_have_thumbnails_and_the_studios_bring_their_include_once() {
@@ -23,9 +22,7 @@ fn materials_have_thumbnails_and_the_studios_bring_their_include_once() {
 
 #[test]
 fn a_lighting_rig_and_a_backdrop_take_the_place_of_the_scenes_own() {
-    let mut window = Window::beside(&[]);
-    window.click("New scene");
-    window.settle();
+    let mut window = Window::on_new_scene();
     window.click("Choose the lighting");
     window.click("Sunset");
     window.click("Neon");

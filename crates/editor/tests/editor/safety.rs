@@ -1,7 +1,7 @@
 //! Work is never lost, and the window never freezes.
 
-use crate::SCENE;
 use crate::window::Window;
+use crate::{SCENE, SVG};
 use eframe::egui::{Key, Modifiers};
 use std::fs;
 
@@ -69,17 +69,14 @@ fn a_recovery_file_of_format_version_1_opens() {
 
 #[test]
 fn saving_in_another_folder_takes_the_scenes_files_along_and_leaves_the_old_alone() {
-    let (scene, dot) = (
-        "#include \"./part.inc\"\ncel { \"dot\" }\n",
-        r#"<svg xmlns="http://www.w3.org/2000/svg"><circle r="9"/></svg>"#,
-    );
-    let mut window = Window::on(&[("scene.pov", scene), ("part.inc", SCENE), ("dot.svg", dot)]);
+    let scene = "#include \"./part.inc\"\ncel { \"dot\" }\n";
+    let mut window = Window::on(&[("scene.pov", scene), ("part.inc", SCENE), ("dot.svg", SVG)]);
     window.click("sphere");
     window.click("Add translate key");
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     window.fill("File name", "other/copy.pov");
     window.settle();
-    assert_eq!(["scene.pov", "other/dot.svg", "part.inc"].map(|name| window.saved(name)), [scene, dot, SCENE]);
+    assert_eq!(["scene.pov", "other/dot.svg", "part.inc"].map(|name| window.saved(name)), [scene, SVG, SCENE]);
     assert!(window.saved("other/part.inc").contains("translate From") && window.session().status.error.is_none());
 }
 

@@ -8,9 +8,7 @@ use kinora_syntax::Edit;
 
 #[test]
 fn the_selected_key_stays_on_its_track_when_the_camera_gets_keys() {
-    let mut window = Window::beside(&[]);
-    window.click("New scene");
-    window.settle();
+    let mut window = Window::on_new_scene();
     window.click("Ball");
     window.click("Add rotate key");
     window.press(Modifiers::NONE, Key::K);
@@ -22,7 +20,7 @@ fn the_selected_key_stays_on_its_track_when_the_camera_gets_keys() {
         let session = window.session();
         session.document.tree(0).property(session.track(session.key.unwrap()).unwrap()).to_owned()
     };
-    assert!(window.text().contains("location From"), "{}", window.text());
+    window.has("location From");
     assert_eq!(property(&window), "rotate");
     window.press(Modifiers::COMMAND, Key::Z);
     assert_eq!(property(&window), "rotate");
@@ -110,7 +108,7 @@ fn typed_amounts_move_turn_and_scale_many_objects_about_their_middle() {
     window.drag(window.middle_of("Left"), vec2(0.0, 44.0));
     window.grab(Key::G, Some(Key::Y), "1.5-");
     assert_eq!(centres(&mut window), [[-3.0, -1.5, 0.0], [0.0, -1.5, 0.0], [3.0, -1.5, 0.0]]);
-    assert!(window.text().contains("  translate <-3, -1.5, 0>\n}"), "{}", window.text());
+    window.has("  translate <-3, -1.5, 0>\n}");
     window.grab(Key::R, Some(Key::Z), "90");
     assert_eq!(centres(&mut window), [[0.0, -4.5, 0.0], [0.0, -1.5, 0.0], [0.0, 1.5, 0.0]]);
     window.grab(Key::S, None, ".5");
@@ -141,7 +139,7 @@ fn many_objects_are_copied_pasted_grouped_renamed_and_deleted() {
     window.press(Modifiers::NONE, Key::F2);
     window.fill("New name", "Pair");
     let pair = "}\n\nunion { // Pair\n  sphere { // Middle\n    0, 0.5 pigment { rgb y }\n  }\n  sphere { // Right\n";
-    assert!(window.text().contains(pair), "{}", window.text());
+    window.has(pair);
     window.wait_until(|window| selected(window) == "Pair");
 }
 

@@ -95,9 +95,7 @@ fn a_split_keeps_the_motion() {
 
 #[test]
 fn a_new_scene_gets_shots_with_cameras_of_their_own() {
-    let mut window = Window::beside(&[]);
-    window.click("New scene");
-    window.settle();
+    let mut window = Window::on_new_scene();
     let fresh = window.text().to_owned();
     window.click("Add to Shots");
     window.settle();
@@ -163,29 +161,6 @@ fn the_list_has_only_the_titles_of_the_playing_shot() {
     window.click("Shot Night");
     window.settle();
     assert!(window.shows("cel Dusk"));
-}
-
-#[test]
-fn a_film_with_sound_a_skinned_model_data_and_a_formula_plays() {
-    let mut window = Window::beside(&[
-        ("film.pov", include_str!("../../../kinora/tests/cli/combined/film.pov")),
-        ("points.csv", include_str!("../../../kinora/tests/cli/combined/points.csv")),
-    ]);
-    for name in ["crane.glb", "beat.wav"] {
-        let example = format!("{}/../../examples/{name}", env!("CARGO_MANIFEST_DIR"));
-        std::fs::copy(example, window.path(name)).unwrap();
-    }
-    window.restart_with("film.pov", kinora_lang::Setup::default());
-    for frame in 1..=12 {
-        window.settle();
-        let session = window.session();
-        assert!(session.frame == frame && session.status.error.is_none() && session.status.warnings.is_empty());
-        window.press(Modifiers::NONE, Key::ArrowRight);
-    }
-    window.click("First frame");
-    window.click("Play or pause");
-    assert!(window.session().sound_position().is_some());
-    window.wait_until(|window| window.session().status.shown.as_ref().is_some_and(|shown| shown.frame > 8));
 }
 
 #[test]

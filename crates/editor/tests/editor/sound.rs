@@ -2,7 +2,6 @@
 
 use crate::window::Window;
 use eframe::egui::{Key, Modifiers};
-use egui_kittest::kittest::Queryable;
 
 const FILM: &str = "\
 // FRAME_RATE 50
@@ -23,9 +22,7 @@ impl Window {
 /// Opens the film, and adds two seconds of sound at a frame.
 fn with_sound(frame: &str) -> Window {
     let mut window = Window::on(&[("a.pov", FILM)]);
-    let samples = [[64, 192]; 8000].concat();
-    let format = b"WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x40\x1f\0\0\x01\0\x08\0data";
-    let wav = [b"RIFF", &16036u32.to_le_bytes()[..], format, &16000u32.to_le_bytes(), &samples].concat();
+    let wav = crate::wav::mono_wav(8000, &[-16384, 16384].repeat(8000));
     std::fs::write(window.path("tone.wav"), wav).expect("a writable folder");
     window.fill("Frame", frame);
     window.click("Add");
@@ -53,8 +50,7 @@ fn a_sound_is_added_in_its_shot_moved_and_trimmed() {
 #[test]
 fn keys_and_cuts_snap_to_beats_and_markers() {
     let mut window = with_sound("1");
-    window.harness.get_by_label("Sound tone.wav").click_secondary();
-    window.harness.run_steps(3);
+    window.right_click("Sound tone.wav");
     window.fill("Tempo of the sound", "100");
     window.press(Modifiers::NONE, Key::Escape);
     window.has("sound { \"tone.wav\" tempo 100 }\n\n#shot (\"A\"");
@@ -96,8 +92,7 @@ fn a_missing_sound_in_another_shot_is_an_error() {
 #[test]
 fn the_films_end_snaps_to_a_beat_beyond_it() {
     let mut window = with_sound("226");
-    window.harness.get_by_label("Sound tone.wav").click_secondary();
-    window.harness.run_steps(3);
+    window.right_click("Sound tone.wav");
     window.fill("Tempo of the sound", "60");
     window.settle_sound();
     let beat = window.session().cue_near(5.48, 0.05, |_, _| true);

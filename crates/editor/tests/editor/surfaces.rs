@@ -16,7 +16,7 @@ fn a_net_is_refined_where_it_is_clicked_and_its_points_are_dragged() {
     window.harness.hover_at(middle);
     window.harness.run_steps(2);
     window.drag(window.middle_of("Control point 2, 2"), vec2(0.0, -30.0));
-    assert!(window.text().contains("move 2, 2, <0, 0."), "{}", window.text());
+    window.has("move 2, 2, <0, 0.");
     window.settle();
     window.click("Refine");
     window.drag(middle + vec2(30.0, 40.0), vec2(0.0, 0.0));

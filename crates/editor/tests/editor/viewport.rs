@@ -57,11 +57,11 @@ fn a_cel_outside_the_frame_can_be_dragged_back() {
     let handle = window.middle_of("Move the cel");
     assert!(window.harness.get_by_label("Viewport").rect().contains(handle));
     window.drag(handle, vec2(-100.0, 0.0));
-    assert!(window.text().contains("translate <3"), "{}", window.text());
+    window.has("translate <3");
 }
 
 #[test]
-fn a_square_aspect_ratio_reshapes_the_camera_s_picture() {
+fn a_square_aspect_ratio_reshapes_the_picture_of_the_camera() {
     let mut window = Window::on(&[("scene.pov", SCENE)]);
     window.click("Guides");
     window.click("Thirds");
@@ -122,4 +122,23 @@ fn a_drag_on_the_divider_below_the_picture_does_not_orbit() {
     let before = room(&window);
     window.drag(before.center_bottom() + vec2(0.0, 2.0), vec2(0.0, -60.0));
     assert!(window.session().orbit.is_none() && room(&window).height() < before.height() - 50.0);
+}
+
+#[test]
+fn a_camera_on_a_path_is_set_from_the_view_and_stays_on_its_path() {
+    let camera = "camera { location <4*clock, 0, -8> look_at <clock, 0, 9> }";
+    let mut window = Window::on(&[("scene.pov", &SCENE.replace("camera { location <0, 0, -8> look_at 0 }", camera))]);
+    window.drag(window.middle_of("Viewport") + vec2(150.0, 0.0), vec2(60.0, 25.0));
+    let view = window.session().viewpoint().unwrap();
+    window.click("Set camera here");
+    window.settle();
+    let set = window.session().viewpoint().unwrap();
+    assert!(set.location.distance(view.location) < 0.01 && set.direction.normalize().distance(view.direction) < 0.01);
+    window.click("Last frame");
+    window.settle();
+    assert!(
+        (window.session().viewpoint().unwrap().location.x - set.location.x - 4.0).abs() < 1e-6,
+        "{}",
+        window.text()
+    );
 }

@@ -1,4 +1,4 @@
-//! A window with no screen, a folder of its own, and a user's hands.
+//! The editor's window with no screen, in a folder of its own.
 
 use eframe::egui::{Key, Modifiers, Pos2, Vec2};
 use egui_kittest::Harness;
@@ -9,6 +9,9 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
+
+/// The start of a film in seconds.
+pub const HEAD: &str = "// ANIMATION 4000\n// CLOCK seconds\n#version 3.7;\n#include \"AutoClck.mcr\"\nglobal_settings { assumed_gamma 1 }\n";
 
 pub struct Window {
     pub harness: Harness<'static, App>,
@@ -27,12 +30,12 @@ fn launch(folder: &TempDir, scene: Option<&str>, setup: Setup) -> Harness<'stati
 }
 
 impl Window {
-    /// On the first screen.
+    /// Opens the window on its first screen.
     pub fn beside(files: &[(&str, &str)]) -> Self {
         Self::new(files, None)
     }
 
-    /// With the first file open and shown.
+    /// Opens the first file, and waits for its picture.
     pub fn on(files: &[(&str, &str)]) -> Self {
         let mut window = Self::new(files, Some(files[0].0));
         window.settle();
@@ -45,7 +48,15 @@ impl Window {
         Self { harness: launch(&folder, scene, Setup::default()), folder }
     }
 
-    /// On a scene elsewhere, once it has a picture or an error.
+    /// Starts a new scene from the first screen, and waits for its picture.
+    pub fn on_new_scene() -> Self {
+        let mut window = Self::beside(&[]);
+        window.click("New scene");
+        window.settle();
+        window
+    }
+
+    /// Opens a scene in another folder, and waits for a picture or an error.
     pub fn at(scene: &str) -> Self {
         let mut window = Self::new(&[], Some(scene));
         window.wait_until(|window| window.session().status.shown.is_some() || window.session().status.error.is_some());
@@ -141,4 +152,30 @@ impl Window {
         self.harness.drop_at(from + by);
         self.harness.run_steps(3);
     }
+
+    /// Checks that the text evaluates, and returns it without the header.
+    #[track_caller]
+    pub fn body(&mut self) -> String {
+        self.wait_until(|window| !window.session().status.is_behind);
+        assert_eq!(self.session().status.error.as_ref().map(|error| &error.message), None, "{}", self.text());
+        self.settle();
+        self.text().replacen(HEAD, "", 1)
+    }
+
+    pub fn step_frames(&mut self, count: usize) {
+        (0..count).for_each(|_| self.harness.key_press(Key::ArrowRight));
+        self.harness.run_steps(2);
+    }
+
+    #[track_caller]
+    pub fn has(&self, text: &str) {
+        assert!(self.text().contains(text), "no `{text}` in\n{}", self.text());
+    }
+}
+
+/// Opens a film in seconds, and selects one of its blocks.
+pub fn selecting(label: &str, body: &str) -> Window {
+    let mut window = Window::on(&[("scene.pov", &format!("{HEAD}{body}"))]);
+    window.click(label);
+    window
 }

@@ -1,13 +1,13 @@
 //! Exporting in the background, and saving elsewhere.
 
-use crate::inspector::HEAD;
-use crate::window::Window;
+use crate::SVG;
+use crate::window::{HEAD, Window};
 use eframe::egui::{Key, Modifiers};
 
 const BALL: &str = "camera { location -4*z }\nsphere { 0, 1 pigment { rgb x } finish { emission 1 } }\n";
 
 #[test]
-fn a_film_is_delivered_square_without_stretching_while_editing_goes_on() {
+fn a_film_is_exported_square_without_stretching_while_editing_goes_on() {
     let mut window = Window::on(&[("scene.pov", &format!("{HEAD}{BALL}"))]);
     window.click("Export film");
     window.click("More options");
@@ -62,14 +62,13 @@ fn quitting_asks_about_an_export_that_is_under_way() {
 #[test]
 fn save_as_takes_along_what_later_frames_and_shots_read_and_says_so_in_green() {
     let scene = "#shot (\"A\", 1) #end\n#shot (\"B\", 1) #if (clock > 0.5) #include \"late.inc\" #end #end\n";
-    let dot = r#"<svg xmlns="http://www.w3.org/2000/svg"><circle r="9"/></svg>"#;
     let late = "cel { \"dot\" }";
-    let mut window = Window::on(&[("scene.pov", scene), ("late.inc", late), ("dot.svg", dot), ("unused.inc", "")]);
+    let mut window = Window::on(&[("scene.pov", scene), ("late.inc", late), ("dot.svg", SVG), ("unused.inc", "")]);
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     window.fill("File name", "other/copy.pov");
     assert!(window.shows("Saved ") && window.session().is_confirmation);
     window.wait_until(|window| window.shows("Took along"));
-    assert_eq!(["other/late.inc", "other/dot.svg"].map(|name| window.saved(name)), [late, dot]);
+    assert_eq!(["other/late.inc", "other/dot.svg"].map(|name| window.saved(name)), [late, SVG]);
     assert!(!window.path("other/unused.inc").exists());
 }
 

@@ -3,7 +3,6 @@
 use crate::SCENE;
 use crate::window::Window;
 use eframe::egui::{Key, Modifiers, vec2};
-use egui_kittest::kittest::Queryable;
 
 /// The mean column of the red pixels of a PPM file.
 fn red_column(file: &[u8], [width, height]: [usize; 2]) -> f64 {
@@ -13,7 +12,7 @@ fn red_column(file: &[u8], [width, height]: [usize; 2]) -> f64 {
 }
 
 #[test]
-fn open_key_play_save_reopen_and_export() {
+fn a_scene_is_opened_keyed_played_saved_reopened_and_exported() {
     let mut window = Window::beside(&[("scene.pov", SCENE)]);
     let scene = window.path("scene.pov").display().to_string();
     window.click("Open a scene…");
@@ -110,7 +109,7 @@ fn a_drag_with_auto_key_is_one_key_and_one_step_of_undo() {
     assert!(end < 0.9 && (end * 99.0 - (end * 99.0).round()).abs() < 1e-3, "{end} is no frame's clock");
     window.click("Curves");
     window.drag(window.middle_of("Bézier handle 1"), vec2(20.0, 30.0));
-    assert!(window.text().contains("Using (\"cubic-bezier(0."), "{}", window.text());
+    window.has("Using (\"cubic-bezier(0.");
 
     (0..2).for_each(|_| window.press(Modifiers::COMMAND, Key::Z));
     assert_eq!(window.text(), keyed);
@@ -134,65 +133,4 @@ fn copies_made_by_a_macro_in_an_include_are_keyed_together() {
     window.press(Modifiers::COMMAND, Key::Z);
     window.press(Modifiers::COMMAND, Key::S);
     assert_eq!([window.saved("scene.pov"), window.saved("posts.inc")], [scene, posts]);
-}
-
-#[test]
-fn objects_are_added_duplicated_and_deleted_in_a_new_scene() {
-    let mut window = Window::beside(&[]);
-    window.click("New scene");
-    window.settle();
-    let fresh = window.text().to_owned();
-    window.click("Add");
-    window.click("Torus");
-    window.press(Modifiers::SHIFT, Key::D);
-    window.settle();
-    assert_eq!(window.session().snapshot().unwrap().nodes.iter().filter(|node| node.label == "torus").count(), 2);
-    window.press(Modifiers::NONE, Key::Delete);
-    window.press(Modifiers::COMMAND, Key::S);
-    let path = window.path("mine").display().to_string();
-    window.fill("File name", &path);
-    let saved = window.saved("mine.pov");
-    assert!(saved.starts_with(&fresh) && saved.matches("torus {").count() == 1, "{saved}");
-}
-
-#[test]
-fn a_crowded_track_gets_only_the_bars_and_lines_that_there_is_room_for() {
-    let keys: String = (1..=2000).map(|key| format!("To ({}, {})\n", f64::from(key) / 2000.0, key % 2)).collect();
-    let mut window = Window::on(&[("scene.pov", &format!("sphere {{ 0, 1 translate From (0, 0) {keys} }}"))]);
-    window.click("Track of sphere translate");
-    let count = |words| window.harness.query_all_by_label_contains(words).count();
-    assert!((100..300).contains(&count("End of sphere translate key")) && (1..40).contains(&count(" ms")));
-    assert!(window.shows("0 to 2 ms") && window.harness.query_by_label("End of sphere translate key 1").is_some());
-}
-
-#[test]
-fn a_camera_on_a_path_is_set_from_the_view_and_stays_on_its_path() {
-    let camera = "camera { location <4*clock, 0, -8> look_at <clock, 0, 9> }";
-    let mut window = Window::on(&[("scene.pov", &SCENE.replace("camera { location <0, 0, -8> look_at 0 }", camera))]);
-    window.drag(window.middle_of("Viewport") + vec2(150.0, 0.0), vec2(60.0, 25.0));
-    let view = window.session().viewpoint().unwrap();
-    window.click("Set camera here");
-    window.settle();
-    let set = window.session().viewpoint().unwrap();
-    assert!(set.location.distance(view.location) < 0.01 && set.direction.normalize().distance(view.direction) < 0.01);
-    window.click("Last frame");
-    window.settle();
-    assert!(
-        (window.session().viewpoint().unwrap().location.x - set.location.x - 4.0).abs() < 1e-6,
-        "{}",
-        window.text()
-    );
-}
-
-#[test]
-fn a_rig_a_surface_and_a_cel_play_together() {
-    let mut window = Window::on(&[("bloom.pov", include_str!("../../../../examples/bloom.pov"))]);
-    window.fill("Frame rate", "1");
-    window.click("Loop");
-    window.click("Play or pause");
-    window.wait_until(|window| window.session().playback.is_none());
-    window.settle();
-    let snapshot = window.session().snapshot().unwrap();
-    assert_eq!((snapshot.frame, snapshot.poses.len(), snapshot.scene.cels.len()), (6, 2, 1));
-    assert!(window.session().status.error.is_none());
 }

@@ -1,14 +1,13 @@
 //! Changing a property of many objects at once.
 
-use crate::inspector::HEAD;
-use crate::window::Window;
+use crate::window::{HEAD, Window};
 use eframe::egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 use kinora_base::Gamma;
 use kinora_editor::document::Document;
 use kinora_editor::session::{Change, Entry, value_at};
 use kinora_editor::{Preview, Session};
-use kinora_lang::{Clock, Evaluator, Setup};
+use kinora_lang::Setup;
 use kinora_syntax::{Properties, Property};
 use std::path::Path;
 
@@ -20,7 +19,7 @@ fn selecting(labels: &[&str], body: &str) -> Window {
     window
 }
 
-const THREE: &str = "\
+const OBJECTS: &str = "\
 light_source { <1, 2, 3> rgb 1 spotlight radius 20 }
 cylinder { 0, y, 1 texture { pigment { srgbt <1, 0, 0, 0.5> } } translate 4*x }
 box { 0, 1 translate -y rotate 30*z translate y }
@@ -29,7 +28,7 @@ sphere { 0, 1 pigment { rgb <0, 1, 0> } translate <-4, 0, 5> }
 
 #[test]
 fn a_shared_property_changes_in_all_objects_as_one_step_of_undo() {
-    let mut window = selecting(&["light_source", "cylinder", "box", "sphere"], THREE);
+    let mut window = selecting(&["light_source", "cylinder", "box", "sphere"], OBJECTS);
     for (field, value) in [("sphere radius", "0.5"), ("Position y", "2"), ("pigment colour z", "0.214")] {
         window.fill(field, value);
         window.settle();
@@ -42,7 +41,7 @@ sphere { 0, 0.5 pigment { rgb <0, 1, 0.214> } translate <-4, 2, 5> }
 ";
     assert_eq!(window.body(), expected);
     (0..3).for_each(|_| window.press(Modifiers::COMMAND, Key::Z));
-    assert_eq!(window.body(), THREE);
+    assert_eq!(window.body(), OBJECTS);
 }
 
 const PAIR: &str = "box { 0, 1 translate <1, 2, 3> }\nsphere { 0, 1 translate <4, 5, 6> }\n";
@@ -181,8 +180,7 @@ cel {{ circle {{ <1, 2>, 3 }} rotate 30 }}
                 for change in [Change::Set, Change::Key].map(|make| make(value_at(field, 0.0))) {
                     let entry = Entry { change, component: None, colour_word: field.colour_word, gamma: Gamma::Srgb };
                     session.change_property(id, &property.path, (index, field), &entry);
-                    let setup = Setup { text: Some(session.document.tree(0).text().into()), ..Setup::default() };
-                    if let Err(error) = Evaluator::new(Path::new("scene.pov"), setup).evaluate(&Clock::default()) {
+                    if let Err(error) = crate::evaluate(session.document.tree(0).text()) {
                         faults.push(format!("{:?} {:?}: {error:?}", property.path, entry.change));
                     }
                     session.document.undo();
