@@ -1,3 +1,5 @@
+"""`Film`: layers made of arrays, the camera, labels, colours and atoms from ASE."""
+
 import subprocess
 import sys
 from pathlib import Path
@@ -68,7 +70,7 @@ def test_the_view_is_right_handed(up, right, towards):
         ([0, 7, 0], [BLUE, GREEN, BLUE]),
     ],
 )
-def test_colours(color, expected):
+def test_a_colour_is_a_name_a_triple_or_a_number_to_map(color, expected):
     film = front()
     film.spheres(ROW, 0.8, color, clim=(0, 10))
     assert hues(film.frame()) == expected
@@ -124,7 +126,7 @@ def test_changed_numbers_are_not_taken_for_kept_frames():
     assert [render(ROW), render(ROW.copy()), render(ROW / 2)] == [1, 0, 1]
 
 
-def test_tubes_in_their_three_forms():
+def test_tubes_join_ends_pairs_or_points_in_turn():
     for arguments in [{"points": ROW[:1], "ends": ROW[1:2]}, {"points": ROW, "pairs": [[0, 1]]}, {"points": ROW[:2]}]:
         film = front()
         film.tubes(radius=0.3, color="red", **arguments)

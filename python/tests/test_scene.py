@@ -1,3 +1,5 @@
+"""`Scene`: frames, movies, declarations and errors."""
+
 import io
 import pickle
 import re

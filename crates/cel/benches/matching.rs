@@ -24,10 +24,10 @@ fn report<T>(name: &str, mut work: impl FnMut() -> T) {
 }
 
 fn main() {
-    let line = |string| Some(text(dejavu::sans::regular(), string, &Lettering::default()).ok()?.drawing());
-    if let (Some(a), Some(b)) = (line("Once upon a time"), line("THE END OF IT ALL")) {
-        report("matching two titles", || Match::new([&a, &b], &Matching::default(), false));
-    }
+    let titles = ["Once upon a time", "THE END OF IT ALL"].map(|string| {
+        text(dejavu::sans::regular(), string, &Lettering::default()).expect("the font has the letters").drawing()
+    });
+    report("matching two titles", || Match::new(titles.each_ref(), &Matching::default(), false));
     let drawings = [&flower(5.0, 0.0), &flower(7.0, 2.0)];
     report("matching, once a film", || Match::new(drawings, &Matching::default(), false));
     let found = Match::new(drawings, &Matching::default(), false);

@@ -207,7 +207,7 @@ fn colour_maps_have_their_published_colours() {
 }
 
 #[test]
-fn damaged_files_cause_no_panic() {
+fn mutated_files_cause_no_panic() {
     let plain = npy("[('x', '<f4', (2,)), ('y', '<U1')]", true, "(2, 1)", &[1; 24]);
     let samples = [deflated_npz("x.npy", &npy("'>i2'", false, "(2, 3)", &[1; 12])), plain, "x;y\n1,5;\"é\"\n".into()];
     kinora_fuzz::run(2000, |random| {

@@ -1,6 +1,6 @@
 //! SVG as browsers draw it: CSS, text and slips.
 
-use super::files::{embedded, fault, gif, page, read};
+use super::svg::{embedded, gif, page};
 use super::*;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use kinora_base::Gamma;
@@ -95,7 +95,7 @@ fn a_file_reads_alike_however_it_was_saved() {
     assert_is_the_square(text.replace("<svg", "<svg width='100%' height='auto'").as_bytes());
     let latin = format!("<?xml version='1.0' encoding='ISO-8859-1'?>{}", page("<text y='50'>é</text>"));
     assert_eq!(words(&read_with_warnings(&latin.chars().map(|it| it as u8).collect::<Vec<_>>()).0), ["é"]);
-    assert!(fault("<html><body/></html>").contains("no SVG file"));
+    assert!(refusal("<html><body/></html>").contains("no SVG file"));
 }
 
 #[test]

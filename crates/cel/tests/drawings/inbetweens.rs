@@ -23,10 +23,8 @@ fn blob(count: usize, start: f64, sense: f64) -> Outline {
 
 #[test]
 fn the_ends_are_the_two_drawings_and_are_reached_without_a_jump() {
-    let (duck, cat) = (
-        files::read(include_str!("../../../../examples/duck.svg")),
-        files::read(include_str!("../../../../examples/cat.svg")),
-    );
+    let (duck, cat) =
+        (read(include_str!("../../../../examples/duck.svg")), read(include_str!("../../../../examples/cat.svg")));
     for equalise in [Equalise::Best, Equalise::Pad, Equalise::Split, Equalise::Even] {
         let at = |t| between(&duck, &cat, t, &Matching { equalise, ..Matching::default() }, 0.1);
         assert_eq!([at(0.0).digest(), at(1.0).digest()], [duck.digest(), cat.digest()]);
@@ -70,7 +68,7 @@ fn corners_go_to_corners_when_a_shape_is_only_stretched() {
 }
 
 #[test]
-fn pins_meet() {
+fn pinned_points_go_to_one_another() {
     let pins = vec![
         [DVec2::new(200.0, 200.0), DVec2::new(500.0, 200.0)],
         [DVec2::new(800.0, 800.0), DVec2::new(200.0, 800.0)],

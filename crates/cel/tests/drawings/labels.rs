@@ -1,7 +1,7 @@
 //! HTML labels and flowed text in SVG files. A pixel of theirs is 10 units wide.
 
 use super::browser::{lines, read_with_warnings, words};
-use super::files::{gif, page, read};
+use super::svg::{gif, page};
 use super::*;
 use base64::prelude::{BASE64_STANDARD, Engine};
 

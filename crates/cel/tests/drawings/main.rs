@@ -2,14 +2,17 @@
 
 mod breaks;
 mod browser;
-mod files;
+mod dmac;
 mod fonts;
 mod inbetweens;
 mod labels;
 mod morphs;
 mod pixels;
+mod svg;
+mod text;
 
-use kinora_cel::{Colour, DVec2, Drawing, Outline, Paint, Part, raster};
+use kinora_base::Gamma;
+use kinora_cel::{Colour, DVec2, Drawing, Outline, Paint, Part, raster, sources};
 
 fn points(places: &[[f64; 2]]) -> Vec<DVec2> {
     places.iter().map(|&place| place.into()).collect()
@@ -27,7 +30,7 @@ fn coloured(outline: Outline, rgb: [f32; 3]) -> Part {
     Part { fill: Some(Paint::Colour(Colour::opaque(rgb.into()))), ..Part::plain(vec![outline]) }
 }
 
-/// 100 by 100, so that a pixel is 10 units wide.
+/// The picture is 100 by 100, so that a pixel is 10 units wide.
 fn pixels(drawing: &Drawing) -> Vec<[f32; 4]> {
     raster::rasterise(&[drawing], [100, 100])
 }
@@ -36,7 +39,7 @@ fn pixel_at(drawing: &Drawing, [x, y]: [usize; 2]) -> [f32; 4] {
     pixels(drawing)[(99 - y / 10) * 100 + x / 10]
 }
 
-/// In square units.
+/// Returns the area that a drawing covers, in square units.
 fn covered(drawing: &Drawing) -> f64 {
     pixels(drawing).iter().map(|pixel| f64::from(pixel[3]) * 100.0).sum()
 }
@@ -49,4 +52,12 @@ fn greatest_difference(a: &Drawing, b: &Drawing) -> f32 {
 #[track_caller]
 fn assert_near(got: f64, wanted: f64, slack: f64) {
     assert!((got - wanted).abs() <= slack, "{got} is not {wanted}");
+}
+
+fn read(text: &str) -> Drawing {
+    sources::drawing(text.as_bytes(), Gamma::Srgb).expect("a good file")
+}
+
+fn refusal(text: &str) -> String {
+    sources::drawing(text.as_bytes(), Gamma::Srgb).expect_err("a bad file").to_string()
 }

@@ -10,6 +10,10 @@ fn sans(string: &str) -> Drawing {
     lettered(dejavu::sans::regular(), string)
 }
 
+fn line(string: &str) -> Drawing {
+    text(dejavu::sans::regular(), string, &Lettering::default()).expect("the font has the letters").drawing()
+}
+
 fn at(a: &Drawing, b: &Drawing, t: f64) -> Drawing {
     between(a, b, t, &Matching::default(), 0.1)
 }
@@ -112,7 +116,6 @@ fn one_shape_splits_into_even_pieces_and_they_merge_again() {
 
 #[test]
 fn equal_glyphs_travel_to_their_twins_and_terms_stay_together() {
-    let line = |string| text(dejavu::sans::regular(), string, &Lettering::default()).unwrap().drawing();
     let (a, b) = (line("ab+ac=7"), line("ac+ab=9"));
     // Terms that change places start slowly, so they have gone 5/32 of the way.
     let middle = at(&a, &b, 0.25);
@@ -131,7 +134,6 @@ fn equal_glyphs_travel_to_their_twins_and_terms_stay_together() {
 
 #[test]
 fn glyphs_that_change_places_pass_one_another_without_touching() {
-    let line = |string| text(dejavu::sans::regular(), string, &Lettering::default()).unwrap().drawing();
     for [a, b] in [["ab", "ba"], ["x + y", "y + x"], ["ab + cd = 1", "cd + ab = 1"]].map(|pair| pair.map(line)) {
         for step in 1..20 {
             assert_near(covered(&at(&a, &b, f64::from(step) / 20.0)), covered(&a), 0.004 * covered(&a));

@@ -157,7 +157,7 @@ fn an_image_of_the_pictures_size_is_copied_exactly_and_bends_with_its_frame() {
 
 #[test]
 fn threads_do_not_change_a_pixel() {
-    let drawing = files::read(include_str!("../../../../examples/cat.svg"));
+    let drawing = read(include_str!("../../../../examples/cat.svg"));
     let with = |threads| {
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads)

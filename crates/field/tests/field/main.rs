@@ -1,5 +1,5 @@
-//! The field crate through its public face. Tables hold values measured from POV-Ray 3.7.
-#![allow(clippy::unwrap_used, reason = "a panic is how a test fails")]
+//! The field crate through its public interface. Tables hold values measured from POV-Ray 3.7.
+#![cfg(test)]
 
 mod images;
 mod noise;

@@ -1,6 +1,6 @@
 //! Image files of many kinds, made here byte by byte or with an encoder.
 
-#![allow(clippy::unwrap_used)]
+#![cfg(test)]
 
 mod floats;
 mod tiff;

@@ -1,4 +1,4 @@
-//! The readers, through the crate's public face.
+//! The readers, through the crate's public interface.
 
 #![cfg(test)]
 

@@ -24,7 +24,7 @@ fn with_bytes_changed(random: &mut Rng, mut bytes: Vec<u8>) -> Vec<u8> {
 }
 
 #[test]
-fn obj_and_mtl() {
+fn mutated_obj_and_mtl_files_never_panic() {
     let extras =
         ["/", "//", "-", "\\\n", "\ns 1\n", "\nvn 0 0 1\n", "\nf 1 2 8 4 6 3\n", "\nKe 1\n", "\nd 0.5\n", "nan"];
     kinora_fuzz::run(2000, |random| {
@@ -38,7 +38,7 @@ fn obj_and_mtl() {
 }
 
 #[test]
-fn stl() {
+fn mutated_stl_files_never_panic() {
     let (extras, files) = (["solid", "endloop", "vertex 1 1 1", "inf", "COLOR="], &mut Files::default());
     kinora_fuzz::run(1000, |random| {
         exercise("stl", &damage(random, &[samples::ascii_stl().into(), samples::binary_stl()], &extras), files);
@@ -47,7 +47,7 @@ fn stl() {
 }
 
 #[test]
-fn ply() {
+fn mutated_ply_files_never_panic() {
     let extras = ["list", "double", "tristrips", "\nproperty list uchar float texcoord\n", "\nelement edge 3\n", "nan"];
     let (all, files) =
         (["ascii", "binary_little_endian", "binary_big_endian"].map(samples::ply), &mut Files::default());
@@ -58,7 +58,7 @@ fn ply() {
 }
 
 #[test]
-fn gltf() {
+fn mutated_gltf_files_never_panic() {
     let extras = ["3", "5", "7", "11", "5121", "5126", r#"1,"mode":5"#, r#"1,"byteStride":3"#, r#"1,"scale":[0,1,1]"#];
     let ((json, buffer), files) = (samples::gltf_parts(), &mut Files::default());
     kinora_fuzz::run(700, |random| {

@@ -28,7 +28,7 @@ fn random_net(random: &mut Rng, closed: [bool; 2]) -> Net {
     let count = axes[0].count() * axes[1].count();
     let mut point = |_| DVec3::new(random.f64(), random.f64(), random.f64());
     let (points, colours) = ((0..count).map(&mut point).collect(), (0..count).map(|at| point(at).as_vec3()).collect());
-    let net = Net::new(axes, points).and_then(|net| net.with_colours(colours)).expect("a sound net");
+    let net = Net::new(axes, points).and_then(|net| net.with_colours(colours)).expect("a valid net");
     let weights = (0..count).map(|_| 0.3 + 2.0 * random.f64()).collect();
     if random.bool() { net.with_weights(weights).expect("positive weights") } else { net }
 }

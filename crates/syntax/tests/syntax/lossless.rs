@@ -119,7 +119,7 @@ fn every_prefix_of_our_scenes_is_kept_whole() {
 }
 
 #[test]
-fn damaged_and_half_typed_scenes_are_kept_whole_and_can_be_edited() {
+fn mutated_and_half_typed_scenes_are_kept_whole_and_can_be_edited() {
     let scenes = scenes();
     kinora_fuzz::run(2000, |random| {
         let text = String::from_utf8_lossy(&kinora_fuzz::damage(random, &scenes, &EXTRAS)).into_owned();

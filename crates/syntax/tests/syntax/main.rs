@@ -1,4 +1,4 @@
-//! The tree, its views and its edits, through the crate's public face.
+//! The tree, its views and its edits, through the crate's public interface.
 
 mod edits;
 mod effects;

@@ -33,7 +33,7 @@ fn grouping_is_refused_where_it_would_change_the_scene() {
 }
 
 #[test]
-fn a_camera_keeps_its_handedness_and_height_when_it_takes_the_picture_s_shape() {
+fn a_camera_keeps_its_handedness_and_height_when_it_takes_the_shape_of_the_picture() {
     let shaped = |text| edited(text, |tree| tree.follow_image_size(0).unwrap());
     assert_eq!(shaped("camera { right x*1.33 }"), "camera { right x*image_width/image_height }");
     assert_eq!(shaped("camera { up 3*z right -4*x }"), "camera { up 3*z right <-3, 0, 0>*image_width/image_height }");

@@ -1,16 +1,14 @@
 //! Reading and changing a block's properties.
 
-use kinora_syntax::{Playhead, SyntaxTree, apply, is_one_value, quote, unescape};
+use crate::{edited, playhead};
+use kinora_syntax::{SyntaxTree, is_one_value, quote, unescape};
 
 fn set(text: &str, path: &[(&str, usize)], field: usize, value: &str, clock: f64) -> String {
-    let tree = SyntaxTree::new(text.into());
-    let properties = tree.properties(0).expect("a known block");
-    let playhead = Playhead { clock, tolerance: 0.01, ..Playhead::default() };
-    apply(
-        text,
-        tree.set_field(&properties.find(path).expect("a field that can be set").fields[field], value, playhead)
-            .expect("a field that can be set"),
-    )
+    edited(text, |tree| {
+        let properties = tree.properties(0).expect("a known block");
+        let field = &properties.find(path).expect("a property of the block").fields[field];
+        tree.set_field(field, value, playhead(clock, false)).expect("a field that can be set")
+    })
 }
 
 #[test]

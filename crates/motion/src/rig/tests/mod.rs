@@ -35,15 +35,15 @@ fn assert_near(found: DVec3, expected: impl Into<DVec3>, tolerance: f64) {
     assert!(found.distance(expected) < tolerance, "{found} is not {expected}");
 }
 
-/// Judged from the matrices alone, which is all that a scene sees.
+/// The pose is judged from the matrices alone, which is all that a scene sees.
 #[track_caller]
-fn assert_sound(pose: &Pose) {
+fn assert_within_limits(pose: &Pose) {
     for (number, joint) in pose.rig().joints().iter().enumerate() {
         let above = joint.parent.map_or(pose.placement.matrix(), |parent| pose.matrix(parent));
         let own = above.inverse() * pose.matrix(number);
         let (moved, bone) = (own.transform_point3(joint.rest) - joint.rest, pose.rig().bone(number));
         let is_within = |value: f64, [low, high]: [f64; 2]| value > low - 1e-9 && value < high + 1e-9;
-        let is_sound = match joint.freedom {
+        let is_allowed = match joint.freedom {
             Freedom::Ball { swing, .. } => own.transform_vector3(bone).angle_between(bone) < swing + 1e-7,
             Freedom::Hinge { axis, limits } => {
                 let across = axis.any_orthonormal_vector();
@@ -54,7 +54,7 @@ fn assert_sound(pose: &Pose) {
             Freedom::Fixed => own.abs_diff_eq(DAffine3::IDENTITY, 1e-9),
             Freedom::Free => true,
         };
-        assert!(is_sound, "joint {number} is past its limits");
+        assert!(is_allowed, "joint {number} is past its limits");
         assert!(moved.length() < 1e-9 || matches!(joint.freedom, Freedom::Slide { .. } | Freedom::Free));
     }
 }

@@ -6,7 +6,7 @@ use kinora_base::math;
 fn reached(start: &Pose, goals: &[Goal]) -> Pose {
     let mut pose = start.clone();
     pose.reach(goals);
-    assert_sound(&pose);
+    assert_within_limits(&pose);
     pose
 }
 
@@ -55,7 +55,7 @@ fn random_targets_on_a_six_joint_limited_chain_are_met() {
 }
 
 #[test]
-fn so_are_those_of_limited_balls_and_slides() {
+fn random_targets_on_a_chain_of_limited_balls_and_slides_are_met() {
     let ball = |swing| Freedom::Ball { swing, twist: [-0.3, 0.5] };
     let start = chain(&[
         ([0.0, 0.0, 0.0], ball(0.9)),

@@ -53,7 +53,7 @@ fn feet_down(gait: Gait, pairs: usize, duty: Option<f64>) -> (usize, usize) {
         let mut pose = Pose::rest(rig.clone());
         let footings = walk.place(&mut pose, f64::from(step) / 100.0, Some(&|point| Some(hills(point)))).unwrap();
         pose.reach(&footings.iter().flat_map(|footing| footing.goals.clone()).collect::<Vec<_>>());
-        assert_sound(&pose);
+        assert_within_limits(&pose);
         let clearance = |foot: usize| pose.position(foot).y - hills(pose.position(foot)) - rig.joints[foot].rest.y;
         assert!(feet.iter().all(|&foot| clearance(foot) > -1e-3), "{gait:?} sinks at {step}");
         counts.push(feet.iter().filter(|&&foot| clearance(foot).abs() < 1e-6).count());

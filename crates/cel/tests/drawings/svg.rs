@@ -1,19 +1,9 @@
-//! D-MAC, SVG and text.
+//! Reading and writing SVG files.
 
 use super::*;
-use kinora_base::{Content, Gamma};
-use kinora_cel::sources::{self, Lettering};
+use kinora_base::Gamma;
+use kinora_cel::sources;
 use kinora_cel::svg::Document;
-
-const TAPE: &str = "PAGE,1\nORIGINS\nE5882 F1013\nE7972 F0997\nE7979 F1996\nE5892 F2009\nTRACK,CURVE\nE5985 F1111\nE7084 F1918\nE7875 F1180\n";
-
-pub fn read(text: &str) -> Drawing {
-    sources::drawing(text.as_bytes(), Gamma::Srgb).expect("a good file")
-}
-
-pub fn fault(text: &str) -> String {
-    sources::drawing(text.as_bytes(), Gamma::Srgb).expect_err("a bad file").to_string()
-}
 
 pub fn page(body: &str) -> String {
     format!("<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 100 100\">\n{body}</svg>")
@@ -28,53 +18,6 @@ fn an_exported_frame_is_clipped_to_the_picture() {
         [12, 4],
     );
     assert_eq!([3, 4, 7, 8].map(|column| wide[12 + column][3]), [0.0, 1.0, 1.0, 0.0]);
-}
-
-#[test]
-fn a_tape_is_levelled_and_scaled_by_its_origins() {
-    let drawing = read(TAPE);
-    let track = &drawing.parts[0].outlines[0];
-    assert!(
-        track.points[0].abs_diff_eq(DVec2::new(48.9, 47.3), 0.05)
-            && track.points[2].abs_diff_eq(DVec2::new(952.9, 87.2), 0.05)
-    );
-    assert!(!track.closed);
-    let bounds = read("TRACK\nE0100 F0100\nE0300 F0200").rest;
-    assert_eq!((bounds.min, bounds.max), (DVec2::new(0.0, 250.0), DVec2::new(1000.0, 750.0)));
-}
-
-#[test]
-fn a_tape_reads_alike_however_it_was_saved() {
-    let wide: Vec<u8> = format!("\u{feff}{TAPE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let texts = [
-        TAPE.replace('\n', " \r\n\r\n"),
-        TAPE.replace('\n', "\r"),
-        TAPE.to_lowercase(),
-        format!("\u{feff}{}", TAPE.replace(' ', " \t")),
-    ];
-    for bytes in texts.map(String::into_bytes).into_iter().chain([wide]) {
-        assert_eq!(sources::drawing(&bytes, Gamma::Srgb).unwrap().parts[0].outlines, read(TAPE).parts[0].outlines);
-    }
-}
-
-#[test]
-fn a_bad_tape_is_refused_by_line() {
-    assert!(fault(&TAPE.replace("TRACK,", "LINES,")).starts_with("line 7: `LINES,CURVE` is not"));
-    assert!(fault(&TAPE.replace("F1180", "F11")).starts_with("line 10: "));
-    assert_eq!(fault(&TAPE.replace("E7979 F1996\n", "")), "line 2: ORIGINS needs 4 corners, but has 3");
-    assert_eq!(fault("E0001 F0001"), "line 1: this point comes before any TRACK");
-}
-
-#[test]
-fn mutated_tapes_never_panic() {
-    let loose = "track, hill\rE0100 F0100\rE0300F0200\r\rPAGE,2\rTRACK\rE9999 F0000\rTRACK\r";
-    let samples = [TAPE, include_str!("../../../../examples/hills.dmac"), loose, &(TAPE.repeat(2) + loose)];
-    let extras = ["TRACK", "ORIGINS", "PAGE,2", "E0000 F0000", "\nE9999 F9999\n", "\nE5882 F1013\n", "\n", ",", "é"];
-    kinora_fuzz::run(3000, |random| {
-        if let Ok(drawing) = sources::drawing(&kinora_fuzz::damage(random, &samples, &extras), Gamma::Srgb) {
-            assert!(drawing.outlines().flat_map(|outline| &outline.points).all(|at| at.is_finite()));
-        }
-    });
 }
 
 const RICH: &str = r##"<style>.a { fill: url(#g) }</style>
@@ -198,7 +141,7 @@ fn what_is_refused_is_named_with_its_place() {
         ("<g>", "bad XML"),
         (&"<g>".repeat(100_000), "line 2: elements lie over"),
     ] {
-        assert!(fault(&page(body)).starts_with(start), "{}", fault(&page(body)));
+        assert!(refusal(&page(body)).starts_with(start), "{}", refusal(&page(body)));
     }
 }
 
@@ -249,7 +192,7 @@ fn a_small_svg_cannot_ask_for_endless_work() {
         (square("style='mix-blend-mode:multiply'").repeat(2000), "too many or too large"),
         (filtered(embedded("image/gif", &gif(9000))), "too many or too large"),
     ] {
-        assert!(fault(&page(&body)).contains(words), "{}", fault(&page(&body)));
+        assert!(refusal(&page(&body)).contains(words), "{}", refusal(&page(&body)));
     }
     let nested = format!("<style>a {}rect {{ fill: none }}</style>{}", "g ".repeat(15), "<g>".repeat(60));
     assert_eq!(read(&page(&(nested + &square("") + &"</g>".repeat(60)))).parts.len(), 1);
@@ -276,72 +219,6 @@ fn an_animated_svg_writes_each_drawing_once_and_holds_equal_frames() {
     let text = film.finish(2.0);
     assert_eq!((text.matches("<path").count(), text.matches("dur=\"2s\"").count()), (2, 3));
     assert!(text.contains("keyTimes=\"0;0.500000;0.750000\""));
-}
-
-#[test]
-fn text_is_shaped_for_its_script() {
-    let set = |text| sources::text(dejavu::sans::regular(), text, &Lettering::default()).map(|text| text.drawing());
-    assert!(set("HH").unwrap().rest.centre().abs_diff_eq(DVec2::splat(500.0), 1.0));
-    assert!(set("AV").unwrap().rest.size().x < set("AA").unwrap().rest.size().x - 5.0, "kerning");
-    assert_eq!(set("\u{644}\u{627}").unwrap().parts.len(), 1, "lam and alef join");
-    assert_eq!(set("e\u{301}").unwrap().digest(), set("\u{e9}").unwrap().digest());
-    let sizes = |text| set(text).unwrap().parts.iter().map(|part| part.bounds().size().round()).collect::<Vec<_>>();
-    assert_eq!(
-        sizes("a \u{5d0}\u{5d9}"),
-        [sizes("a"), sizes("\u{5d9}"), sizes("\u{5d0}")].concat(),
-        "Hebrew runs leftward"
-    );
-    assert!(set("\u{732b}").unwrap_err().to_string().contains("U+732B"));
-}
-
-/// DejaVu Sans with one of its tables changed.
-fn doctored_font(tag: &[u8; 4], change: impl FnOnce(&mut [u8])) -> Vec<u8> {
-    let mut bytes = dejavu::sans::regular().to_vec();
-    let font = skrifa::FontRef::new(dejavu::sans::regular()).expect("a font");
-    let record = font.table_directory().table_records().iter().find(|record| record.tag() == *tag).expect("the table");
-    change(&mut bytes[record.offset() as usize..][..record.length() as usize]);
-    bytes
-}
-
-#[test]
-fn unsorted_kerning_and_understated_glyph_boxes_change_nothing() {
-    let digest =
-        |font: &[u8]| sources::type_line(font, "AVATo", sources::Charset::Ascii, DVec2::ZERO).unwrap().digest();
-    let shuffled = doctored_font(b"kern", |table| {
-        let pairs = usize::from(u16::from_be_bytes([table[10], table[11]]));
-        table[18..].as_chunks_mut::<6>().0[..pairs].reverse();
-    });
-    let narrowed = doctored_font(b"glyf", |table| {
-        use skrifa::{MetadataProvider, raw::TableProvider};
-        let font = skrifa::FontRef::new(dejavu::sans::regular()).unwrap();
-        let glyph = font.charmap().map('o').unwrap().to_u32() as usize;
-        let x_max = font.loca(None).unwrap().get_raw(glyph).unwrap() as usize + 6;
-        table[x_max] -= 1;
-    });
-    assert!(
-        sources::type_line(b"not a font", "a", sources::Charset::Ascii, DVec2::ZERO)
-            .unwrap_err()
-            .to_string()
-            .contains("cannot be read")
-    );
-    assert_eq!(digest(&shuffled), digest(dejavu::sans::regular()));
-    assert_eq!(digest(&narrowed), digest(dejavu::sans::regular()));
-}
-
-#[test]
-fn a_chosen_character_map_is_read_in_its_code_page() {
-    let set = |charset| sources::type_line(dejavu::sans::regular(), "é", charset, DVec2::ZERO);
-    let by_map = |pair, code_page| set(sources::Charset::Map { pair, code_page }).map(|line| line.digest());
-    let usual = set(sources::Charset::Utf8).unwrap();
-    assert_eq!([by_map((3, 1), 0).unwrap(), by_map((1, 0), 10000).unwrap()], [usual.digest(); 2]);
-    assert_ne!(by_map((1, 0), 1252).unwrap(), usual.digest());
-    assert!(by_map((2, 9), 0).unwrap_err().to_string().contains("no cmap 2, 9"));
-    assert!(by_map((3, 1), 7).unwrap_err().to_string().contains("charset 7"));
-    // As measured in POV-Ray, where this letter is made of two and starts at its bearing.
-    assert_eq!((usual.1.max.x * 2048.0).round(), 1151.0);
-    // This one takes the bearing of its stem.
-    let (_, pair) = sources::type_line(dejavu::sans::regular(), "eí", sources::Charset::Utf8, DVec2::ZERO).unwrap();
-    assert_eq!((pair.max.x * 2048.0).round(), 1260.0 - 113.0 + 193.0 + 623.0);
 }
 
 #[test]
