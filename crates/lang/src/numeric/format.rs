@@ -106,12 +106,12 @@ fn hexadecimal(text: &str) -> f64 {
 mod tests {
     #[test]
     fn fixed_agrees_with_the_standard_library() {
-        let mut chance = fastrand::Rng::with_seed(1);
+        let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..20_000 {
-            let tie = f64::from(chance.i32(-999..999)) / 16.0;
-            let any = f64::from_bits(chance.u64(..) & !(1 << 62));
-            let value = [tie, any, chance.f64() * 1e17, chance.f64() * -1e3, -0.0][chance.usize(..5)];
-            let (width, precision) = (chance.usize(..12), chance.usize(..22));
+            let tie = f64::from(random.i32(-999..999)) / 16.0;
+            let any = f64::from_bits(random.u64(..) & !(1 << 62));
+            let value = [tie, any, random.f64() * 1e17, random.f64() * -1e3, -0.0][random.usize(..5)];
+            let (width, precision) = (random.usize(..12), random.usize(..22));
             let mut text = String::new();
             super::push_fixed(&mut text, value, width as i32, precision as i32);
             super::push_fixed(&mut text, value, -(width as i32), precision as i32);

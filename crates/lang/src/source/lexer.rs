@@ -281,7 +281,7 @@ mod tests {
     use kinora_syntax::SyntaxTree;
 
     #[test]
-    fn the_syntax_tree_has_the_same_tokens() {
+    fn mutated_scenes_have_the_same_tokens_in_the_syntax_tree() {
         let extras = ["\"", "/*", "#", "é", " local ", "1.2.3", "x<1,2>", "\u{a0}", "\x1a", "\0"];
         kinora_fuzz::run(300, |random| {
             let text = kinora_fuzz::mutate(random, include_str!("../../tests/language/sample.pov"), &extras);
