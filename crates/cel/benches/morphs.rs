@@ -103,7 +103,7 @@ fn ask(command: &str, ends: &[[Frame; 2]]) -> Result<Vec<Vec<Frame>>> {
     morphs
 }
 
-/// Every second frame of each morph, with two morphs to a row.
+/// Returns every second frame of each morph, with two morphs to a row.
 fn contact_sheet(ends: &[[Frame; 2]], morphs: &[Vec<Frame>], path: &str) -> Result<()> {
     const TILE: u32 = 88;
     let (columns, rows) = (STEPS / 2 + 1, ends.len().div_ceil(2) as u32);

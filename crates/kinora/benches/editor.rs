@@ -39,7 +39,7 @@ fn press(window: &mut Window, modifiers: Modifiers, key: Key) {
     settle(window);
 }
 
-/// The median of three runs of `act`. What `prepare` takes does not count.
+/// Returns the median of three runs of `act`. What `prepare` takes does not count.
 fn time(window: &mut Window, prepare: impl Fn(&mut Window), act: impl Fn(&mut Window)) -> Duration {
     let mut times = [(); 3].map(|()| {
         prepare(window);

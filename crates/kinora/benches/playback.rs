@@ -31,7 +31,7 @@ fn wait_for_picture(session: &mut Session, status: &Receiver<()>) {
     }
 }
 
-/// Frames a second, and the median size of their pictures.
+/// Returns the frames a second, and the median size of their pictures.
 fn play(session: &mut Session, status: &Receiver<()>) -> (f64, [u32; 2]) {
     let (began, mut frames) = (Instant::now(), Vec::new());
     session.toggle_play();
@@ -47,7 +47,7 @@ fn play(session: &mut Session, status: &Receiver<()>) -> (f64, [u32; 2]) {
     ((frames.len() - 1) as f64 / (PLAYED[1] - PLAYED[0]).as_secs_f64(), frames[frames.len() / 2].0)
 }
 
-/// The median and the longest time from moving the scene's last object to its new picture.
+/// Returns the median and the longest time from moving the scene's last object to its new picture.
 fn edit(session: &mut Session, status: &Receiver<()>) -> [Duration; 2] {
     session.select(
         session.snapshot().and_then(|snapshot| snapshot.nodes.iter().rfind(|it| it.parent.is_none())).map(|it| it.id),

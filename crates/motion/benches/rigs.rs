@@ -30,7 +30,7 @@ fn add(joints: &mut Vec<Joint>, parent: Option<usize>, offset: DVec3, freedom: F
     Some(joints.len() - 1)
 }
 
-/// The least of several runs, in seconds.
+/// Returns the least of several runs, in seconds.
 fn time(mut work: impl FnMut()) -> f64 {
     let once = |_| {
         let start = Instant::now();

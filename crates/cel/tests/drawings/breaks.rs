@@ -16,14 +16,14 @@ const SIDE: usize = 250;
 /// A blot, a hole or a crossing of fewer samples than this is too small to see.
 const SPECK: usize = 4;
 
-/// Seeded pairs of different letters and digits.
+/// Returns seeded pairs of different letters and digits.
 pub fn random_pairs(seed: u64, count: usize) -> Vec<[char; 2]> {
     let mut random = fastrand::Rng::with_seed(seed);
     let pairs = std::iter::repeat_with(|| [random.alphanumeric(), random.alphanumeric()]);
     pairs.filter(|[a, b]| a != b).take(count).collect()
 }
 
-/// Text that is 800 to the em, in the middle of the square.
+/// Returns text that is 800 to the em, in the middle of the square.
 pub fn lettered(font: &'static [u8], string: &str) -> Drawing {
     let lettering = Lettering { size: 800.0, at: DVec2::new(500.0, 550.0), ..Lettering::default() };
     text(font, string, &lettering).expect("the font has the letters").drawing()
@@ -38,13 +38,13 @@ pub fn polygons(drawing: &Drawing) -> Frame {
         .collect()
 }
 
-/// Kinora's frames between the ends.
+/// Returns kinora's frames between the ends.
 pub fn inbetweens(ends: [&Drawing; 2], matching: &Matching) -> Vec<Frame> {
     let found = Match::new(ends, matching, false);
     (1..STEPS).map(|step| polygons(&found.blend(ends, f64::from(step) / f64::from(STEPS), 0.2))).collect()
 }
 
-/// The runs of samples in each row that a polygon winds round, with how often.
+/// Returns the runs of samples in each row that a polygon winds round, with how often.
 fn windings(polygon: &[[f64; 2]]) -> Vec<(std::ops::Range<usize>, i32)> {
     let cell = |at: f64| (at * SIDE as f64 / 1000.0 - 0.5).ceil().clamp(0.0, SIDE as f64) as usize;
     let mut crossings = Vec::new();
@@ -63,7 +63,7 @@ fn windings(polygon: &[[f64; 2]]) -> Vec<(std::ops::Range<usize>, i32)> {
     runs.filter(|run| run.1 != 0).collect()
 }
 
-/// The sizes of the regions whose samples have this value. Samples join at their corners only for ink.
+/// Returns the sizes of the regions whose samples have this value. Samples join at their corners only for ink.
 fn regions(samples: &[bool], is_ink: bool) -> Vec<usize> {
     let mut runs: Vec<(usize, std::ops::Range<usize>)> = Vec::new();
     for (row, samples) in samples.chunks(SIDE).enumerate() {
@@ -128,8 +128,8 @@ impl Look {
     }
 }
 
-/// The first way in which the frames between two ends break, if they do. They may have no more blots or holes than
-/// either end has, and no fewer than both have. No outline may cross itself, unless one does at an end.
+/// Returns the first way in which the frames between two ends break, if they do. They may have no more blots or holes
+/// than either end has, and no fewer than both have. No outline may cross itself, unless one does at an end.
 pub fn fault(ends: [&Frame; 2], frames: &[Frame]) -> Option<&'static str> {
     let (ends, seen) = (ends.map(Look::of), |sizes: &[usize]| sizes.iter().filter(|&&size| size >= SPECK).count());
     let range = |sizes: fn(&Look) -> &[usize]| {

@@ -23,7 +23,7 @@ fn assert_is_the_square(bytes: &[u8]) {
     assert!(difference < 0.01 && warnings.is_empty(), "{difference} {warnings} {}", String::from_utf8_lossy(bytes));
 }
 
-/// The letters of each line from the top, with the box around them.
+/// Returns the letters of each line from the top, with the box around them.
 pub fn lines(drawing: &Drawing) -> Vec<(String, Rect)> {
     let mut lines = Vec::<(String, Rect)>::new();
     for (letter, bounds) in drawing.parts.iter().filter_map(|part| Some((part.glyph?, part.bounds()))) {

@@ -9,7 +9,7 @@ fn half_way(a: &Drawing, b: &Drawing, matching: Matching) -> Drawing {
     between(a, b, 0.5, &matching, 0.1)
 }
 
-/// A lopsided blob.
+/// Returns a lopsided blob.
 fn blob(count: usize, start: f64, sense: f64) -> Outline {
     let place = |angle: f64| {
         500.0

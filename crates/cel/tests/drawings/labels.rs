@@ -48,14 +48,14 @@ fn flowed_text_is_wrapped_in_its_frame() {
     assert!(drawing.bounds().corners()[3].abs_diff_eq(DVec2::new(108.0, 780.0), 5.0), "{:?}", drawing.bounds());
 }
 
-/// HTML that fills the page, in a font whose letters are 6.02 pixels wide, on lines that are 12 high.
+/// Returns HTML that fills the page, in a font whose letters are 6.02 pixels wide, on lines that are 12 high.
 fn html(body: &str) -> (Drawing, String) {
     let style = "font: 10px/12px monospace; height: 100%";
     let label = format!("<foreignObject width='100' height='100'><div style='{style}'>{body}</div></foreignObject>");
     read_with_warnings(page(&label).as_bytes())
 }
 
-/// The left, top, width and height of each part that is no letter, in whole pixels.
+/// Returns the left, top, width and height of each part that is no letter, in whole pixels.
 fn boxes(body: &str) -> Vec<[i32; 4]> {
     let (drawing, warnings) = html(&body.replace('@', "background: red"));
     assert_eq!(warnings, "");

@@ -4,7 +4,7 @@ use super::*;
 use kinora_cel::{Bitmap, Cap, DAffine2, FillRule, Join, Layer, Matte, Rect, Shows, Stroke};
 use std::f64::consts::PI;
 
-/// The edges that a ray to the right crosses, and their sum by direction.
+/// Returns the edges that a ray to the right crosses, and their sum by direction.
 fn crossings(outlines: &[Outline], place: DVec2) -> (usize, i32) {
     let edges = outlines.iter().flat_map(Outline::edges).filter(|(a, _, b)| (a.y > place.y) != (b.y > place.y));
     let crossed = edges.filter(|(a, _, b)| a.x + (place.y - a.y) / (b.y - a.y) * (b.x - a.x) > place.x);

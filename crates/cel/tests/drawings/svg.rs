@@ -150,7 +150,7 @@ pub fn embedded(kind: &str, bytes: &[u8]) -> String {
     format!("<image id='i' width='100' height='100' href='data:{kind},{escaped}'/>")
 }
 
-/// One white pixel, on a screen of `side` by `side`.
+/// Returns one white pixel, on a screen of `side` by `side`.
 pub fn gif(side: u16) -> Vec<u8> {
     let rest = b"\x80\0\0\xff\xff\xff\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;";
     [&b"GIF89a"[..], &side.to_le_bytes(), &side.to_le_bytes(), rest].concat()

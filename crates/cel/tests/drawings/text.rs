@@ -20,7 +20,7 @@ fn text_is_shaped_for_its_script() {
     assert!(set("\u{732b}").unwrap_err().to_string().contains("U+732B"));
 }
 
-/// DejaVu Sans with one of its tables changed.
+/// Returns DejaVu Sans with one of its tables changed.
 fn doctored_font(tag: &[u8; 4], change: impl FnOnce(&mut [u8])) -> Vec<u8> {
     let mut bytes = dejavu::sans::regular().to_vec();
     let font = skrifa::FontRef::new(dejavu::sans::regular()).expect("a font");

@@ -21,7 +21,7 @@ fn type_text(window: &mut Window, text: &str) {
     window.harness.run_steps(3);
 }
 
-/// The middle of a character of the pane, by its line and column from 0.
+/// Returns the middle of a character of the pane, by its line and column from 0.
 fn place(window: &Window, line: usize, column: usize) -> Pos2 {
     let advance = window.harness.ctx.fonts_mut(|fonts| fonts.glyph_width(&eframe::egui::FontId::monospace(12.0), 'x'));
     let corner = window.harness.get_by_label("Source text").rect().min;

@@ -4,7 +4,7 @@ use crate::SCENE;
 use crate::window::Window;
 use eframe::egui::{Key, Modifiers, vec2};
 
-/// The mean column of the red pixels of a PPM file.
+/// Returns the mean column of the red pixels of a PPM file.
 fn red_column(file: &[u8], [width, height]: [usize; 2]) -> f64 {
     let pixels = file[file.len() - 3 * width * height..].as_chunks::<3>().0.iter().enumerate();
     let columns: Vec<_> = pixels.filter(|(_, pixel)| pixel[0] > 100).map(|(at, _)| (at % width) as f64 + 0.5).collect();

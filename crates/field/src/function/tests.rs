@@ -9,7 +9,7 @@ fn in_batch(function: &Function, arguments: &[f64]) -> f64 {
     values[10]
 }
 
-/// A function of x, y and z alone, as a scene would make it.
+/// Returns a function of x, y and z alone, as a scene would make it.
 fn with_constants(function: &Function, constants: &[f64]) -> Function {
     let graph = Graph::default();
     let mut arguments = graph.parameters(3);
@@ -43,7 +43,7 @@ fn internal_functions_give_povrays_values() {
     assert!(Function::internal(77).is_none() && Function::internal(79).is_none());
 }
 
-/// Every operation, applied to x or to x and y.
+/// Returns every operation, applied to x or to x and y.
 fn single_operations() -> Vec<Function> {
     use {Binary::*, Unary::*};
     let graph = Graph::default();

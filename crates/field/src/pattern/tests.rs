@@ -34,7 +34,7 @@ fn kinds() -> Vec<PatternKind> {
     ROWS.iter().map(|row| Named(crate::Named::new(row))).chain(others).collect()
 }
 
-/// The colour and the normal at each point, as bits.
+/// Returns the colour and the normal at each point, as bits.
 fn results(pattern: &Pattern, points: &Vec3s) -> Vec<([u32; 5], [u64; 3])> {
     let context = TextureContext::in_space(NoiseSettings::default(), points);
     let inner = Pigment { pattern: pattern.clone().into(), ..Pigment::default() };

@@ -22,7 +22,7 @@ fn hdr_may_have_any_signature_and_order_of_axes() {
     }
 }
 
-/// An EXR of one pixel, which lies on the right of a display window of two.
+/// Returns an EXR of one pixel, which lies on the right of a display window of two.
 fn exr(channels: &[(&str, f32)]) -> Vec<u8> {
     let channels = channels.iter().map(|&(name, value)| AnyChannel::new(name, FlatSamples::F32(vec![value])));
     let mut image = Image::from_channels((1, 1), AnyChannels::sort(channels.collect()));

@@ -27,7 +27,7 @@ fn decode(file: &[u8]) -> Decoded {
     kinora_image::decode(file, ImageFormat::of_contents(file).unwrap(), MAX_PIXELS).unwrap()
 }
 
-/// Each pixel as premultiplied 8-bit sRGB.
+/// Returns each pixel as premultiplied 8-bit sRGB.
 fn shown(file: &[u8]) -> Vec<[u8; 4]> {
     let pixels = decode(file).displayed(Gamma::Srgb, MAX_PIXELS).unwrap().pixels;
     pixels.into_iter().map(|pixel| pixel.map(|level| (level * 255.0).round() as u8)).collect()
@@ -36,7 +36,7 @@ fn shown(file: &[u8]) -> Vec<[u8; 4]> {
 const RED: [u8; 4] = [255, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
 
-/// A BMP of 3 x 1 pixels. `table` is its palette or its masks.
+/// Returns a BMP of 3 x 1 pixels. `table` is its palette or its masks.
 fn bmp(bits: u32, compression: u32, table: &[u32], pixels: &[u8]) -> Vec<u8> {
     let header = [0, 0, 54 + 4 * table.len() as u32, 40, 3, 1, 1 | bits << 16, compression, 0, 0, 0, 0, 0];
     let words: Vec<u8> = header.iter().chain(table).flat_map(|word| word.to_le_bytes()).collect();

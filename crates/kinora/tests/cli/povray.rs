@@ -134,7 +134,7 @@ fn a_closed_pipe_is_a_clear_error() {
 mod linked {
     use super::*;
 
-    /// With `bin/povray` leading to kinora.
+    /// Returns a sandbox in which `bin/povray` leads to kinora.
     fn linked_sandbox(files: &[(&str, &str)]) -> Sandbox {
         let sandbox = Sandbox::with(files);
         std::fs::create_dir(sandbox.path("bin")).unwrap();

@@ -2,7 +2,7 @@
 
 use crate::sandbox::{Sandbox, assert_says};
 
-/// What an expression gives in each frame of a film of five frames, at ten a second.
+/// Returns what an expression gives in each frame of a film of five frames, at ten a second.
 fn values(header: &str, expression: &str) -> String {
     let scene = format!("// ANIMATION 500\n// FRAME_RATE 10\n{header}\n#debug concat(str({expression}, 0, 3), \" \")");
     Sandbox::with(&[("a.pov", &scene)]).printed("check a.pov --frames 1-").replace(".000", "").trim().into()

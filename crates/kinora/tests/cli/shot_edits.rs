@@ -54,7 +54,7 @@ fn edit(shots: &mut Vec<Shot>, random: &mut fastrand::Rng, new_look: u32) {
     }
 }
 
-/// The pictures that a film shows, each as a shot's look and a frame of that shot.
+/// Returns the pictures that a film shows, each as a shot's look and a frame of that shot.
 fn pictures(shots: &[Shot]) -> HashSet<(u32, u32)> {
     let mut pictures = HashSet::new();
     for (index, shot) in shots.iter().enumerate() {

@@ -4,7 +4,7 @@ use crate::sandbox::{FILM, Sandbox, assert_says};
 
 const SAY: &str = "// FRAME_RATE 10\n#macro Say(Name) #debug concat(Name, str(frame_number, 0, 0), \"@\", str(10*clock, 0, 0), \" \") #end\n";
 
-/// Grey 200, and then grey 100 after a transition of four frames.
+/// Returns a film of grey 200, and then grey 100 after a transition of four frames.
 fn two_greys(transition: &str) -> String {
     format!(
         "// FRAME_RATE 10\n#shot (\"A\", 0.1) background {{ rgb 200/255 }} #end\n\

@@ -18,7 +18,7 @@ pub fn sandbox_with(scene: &str) -> Sandbox {
     sandbox
 }
 
-/// The left channel of 16-bit stereo.
+/// Returns the left channel of 16-bit stereo.
 fn left(bytes: &[u8]) -> Vec<i16> {
     bytes.as_chunks().0.iter().map(|&[low, high, _, _]| i16::from_le_bytes([low, high])).collect()
 }
@@ -31,7 +31,7 @@ pub fn exported(sandbox: &Sandbox, name: &str) -> Vec<i16> {
     left(&sandbox.read(name)[44..])
 }
 
-/// A movie's sound as a player hears it, from the time of its first frame.
+/// Returns a movie's sound as a player hears it, from the time of its first frame.
 pub fn heard(sandbox: &Sandbox, name: &str) -> Vec<i16> {
     let arguments = format!("-v error -i {name} -vn -ar 48000 -ac 2 -f s16le -");
     left(&sandbox.run_program("ffmpeg", &arguments).success().stdout)

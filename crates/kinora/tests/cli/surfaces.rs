@@ -58,7 +58,7 @@ fn povray_draws_the_export_alike() {
     }
 }
 
-/// A flat sheet that fills the picture, under a near light.
+/// Returns a flat sheet that fills the picture, under a near light.
 fn sheet(texture: &str) -> Sandbox {
     let scene = format!(
         "#version 3.7; global_settings {{ assumed_gamma 1 }} camera {{ orthographic location -9 * z right x up y }}

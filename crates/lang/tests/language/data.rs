@@ -14,7 +14,7 @@ fn npz(arrays: &[(&str, &[usize], Vec<f32>)]) -> Vec<u8> {
     file
 }
 
-/// Two steps of two points, one step of which has a NaN in `heat`, and a volume of x + 10 y + 100 z.
+/// Returns two steps of two points, one step of which has a NaN in `heat`, and a volume of x + 10 y + 100 z.
 pub fn sample() -> Vec<u8> {
     npz(&[
         ("pos", &[2, 2, 3], vec![0., 0., 0., 4., 0., 0., 0., 2., 0., 4., 6., 8.]),

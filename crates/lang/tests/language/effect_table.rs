@@ -6,7 +6,7 @@ use kinora_cel::effects::manual::PROPS;
 use kinora_cel::effects::{Kind, Parameter, Role, Sort, all};
 use kinora_cel::{DAffine2, DVec2, Drawing, FillRule};
 
-/// How far some of the points of `a` are from the outlines of `b`, at most.
+/// Returns how far some of the points of `a` are from the outlines of `b`, at most.
 fn stray(a: &Drawing, b: &Drawing) -> f64 {
     let points = a.outlines().flat_map(|outline| &outline.points).step_by(a.point_count() / 40 + 1);
     let distance = |&point: &DVec2| {
@@ -19,7 +19,7 @@ fn stray(a: &Drawing, b: &Drawing) -> f64 {
     points.map(distance).fold(0.0, f64::max)
 }
 
-/// Which of some scattered places are painted.
+/// Returns which of some scattered places are painted.
 fn cover(drawing: &Drawing) -> Vec<bool> {
     let mut areas = Vec::new();
     for part in drawing.parts.iter().filter(|part| part.layers.iter().all(|layer| layer.opacity > 0.01)) {
@@ -38,7 +38,7 @@ fn cover(drawing: &Drawing) -> Vec<bool> {
     (0..400).map(|_| DVec2::new(random.f64(), random.f64()) * 700.0 + 150.0).map(is_painted).collect()
 }
 
-/// The showcase, with its first amount `share` of the way from neutral and the other amounts neutral.
+/// Returns the showcase, with its first amount `share` of the way from neutral and the other amounts neutral.
 fn nudged(kind: &Kind, share: f64) -> String {
     kind.call(|parameter| match (parameter.role, parameter.default_text()) {
         (Role::Amount, Some(neutral)) if parameter.name == kind.parameters[0].name => {

@@ -10,7 +10,7 @@ fn numbers(text: &str) -> Vec<f64> {
     text.split([' ', ',']).map(|number| number.parse().expect("a number")).collect()
 }
 
-/// Whether the snippet prints the expected numbers, to within a part of their size.
+/// Returns whether the snippet prints the expected numbers, to within a part of their size.
 fn agrees(snippet: &str, expected: &[&str], tolerance: f64) -> bool {
     let (found, expected) = (numbers(run(snippet).text()), numbers(&expected.join(" ")));
     let is_near = |(a, b): (&f64, &f64)| (a - b).abs() <= tolerance * b.abs().max(1.0);

@@ -19,7 +19,7 @@ fn summary(outcome: Outcome) -> Result<kinora_base::Digest, (Severity, String)> 
     outcome.result.map(|frame| frame.scene.digest()).map_err(|error| (error.severity, text(&error)))
 }
 
-/// The examples and the feature scenes.
+/// Returns the examples and the feature scenes.
 fn other_samples(examples: &Path) -> Vec<Vec<u8>> {
     let entries = |folder: &Path| {
         let mut paths: Vec<_> = folder.read_dir().expect("a folder").flatten().map(|entry| entry.path()).collect();

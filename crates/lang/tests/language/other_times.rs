@@ -8,7 +8,7 @@ fn job(text: &str) -> Job {
     Job::of_text(format!("{PRINTERS}{text}"), Setup { reuse: true, ..Setup::default() })
 }
 
-/// A frame of a film whose frames are numbered from 0 to `last`.
+/// Returns a frame of a film whose frames are numbered from 0 to `last`.
 fn frame_of(job: &mut Job, number: i64, last: i64) -> Outcome {
     job.evaluate(&Clock {
         clock: f64::from((number as f64 / last as f64) as f32),

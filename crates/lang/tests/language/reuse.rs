@@ -156,7 +156,7 @@ fn random_films_with_edits_equal_cold_evaluations() {
     });
 }
 
-/// Which runs of the second frame are those of the first.
+/// Returns which runs of the second frame are those of the first.
 fn shared_runs(first: &Outcome, second: &Outcome) -> Vec<bool> {
     let earlier = &first.frame().scene.objects;
     second.frame().scene.objects.iter().map(|run| earlier.iter().any(|old| old.ptr_eq(run))).collect()

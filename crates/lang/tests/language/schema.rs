@@ -161,7 +161,7 @@ impl Writer {
         values.iter().map(|values| format!("{} {values}", if row.is_written() { row.name } else { "" })).collect()
     }
 
-    /// Enough ways to write some values that each way to write each of them is among those.
+    /// Returns enough ways to write some values that each way to write each of them is among those.
     fn run(&mut self, values: &[Value]) -> Vec<String> {
         side_by_side(Vec::from_iter(values.iter().map(|value| self.value(value))))
     }
@@ -213,7 +213,7 @@ impl Writer {
     }
 }
 
-/// Whether a row is the declared value that a block may start from.
+/// Returns whether a row is the declared value that a block may start from.
 fn is_base(row: &Word) -> bool {
     row.place == Place::Argument && matches!(row.values, [Value::Optional(_)]) && matches!(row.name, "base" | "object")
 }
@@ -325,7 +325,7 @@ fn holds(values: &[Value], block: &BlockSpec) -> bool {
     })
 }
 
-/// Whether the tree reads the text at the `@` of a scene as one item of this row.
+/// Returns whether the tree reads the text at the `@` of a scene as one item of this row.
 fn is_one_item(scene: &str, text: &str, row: &Word) -> bool {
     let (tree, text) = (SyntaxTree::new(scene.replace('@', text.trim())), text.trim());
     let start = scene.find('@').unwrap_or_default();
@@ -334,7 +334,8 @@ fn is_one_item(scene: &str, text: &str, row: &Word) -> bool {
     tree.items(block).iter().any(|item| is_it(item) && item.name() == row.name)
 }
 
-/// Whether a row is a kind of curve that the evaluator reads for a shape only to say that the shape cannot use it.
+/// Returns whether a row is a kind of curve that the evaluator reads for a shape only to say that the shape cannot use
+/// it.
 fn is_refused(block: &str, row: &str) -> bool {
     matches!((block, row), ("lathe" | "prism", "b_spline") | ("sphere_sweep", "quadratic_spline" | "bezier_spline"))
 }
@@ -386,7 +387,8 @@ fn every_built_in_word_is_evaluated() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
-/// The keywords, and each word that stands in quotes in the evaluator's source or in the tables of shapes and patterns.
+/// Returns the keywords, and each word that stands in quotes in the evaluator's source or in the tables of shapes and
+/// patterns.
 fn candidate_words() -> BTreeSet<String> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut paths = ["src", "../shape/src", "../field/src/pattern"].map(|folder| root.join(folder)).to_vec();

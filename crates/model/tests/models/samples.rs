@@ -2,7 +2,7 @@
 
 #![allow(dead_code, reason = "each test binary uses only some")]
 
-/// The corners of a unit cube: bit 0 of the number is x, bit 1 is y and bit 2 is z.
+/// Returns the corners of a unit cube: bit 0 of the number is x, bit 1 is y and bit 2 is z.
 pub fn corner(number: usize) -> [f32; 3] {
     [0, 1, 2].map(|axis| (number >> axis & 1) as f32)
 }
@@ -20,7 +20,7 @@ pub const PICTURE: &[u8] = b"P6\n2 2\n255\n\xff\0\0\0\xff\0\0\0\xff\xff\xff\xff"
 pub const MTL: &str =
     "newmtl Paper\nKd 1 1 1\nmap_Kd -s 1 1 1 maps/dots.ppm\n\nnewmtl Cap\nKd 1 0 0\nKs 0.5 0.5 0.5\nNs 250\n";
 
-/// A cube whose sides are the group "Sides" in "Paper", and whose top is "Lid" in "Cap".
+/// Returns a cube whose sides are the group "Sides" in "Paper", and whose top is "Lid" in "Cap".
 pub fn obj() -> String {
     let mut text = "# A cube\nmtllib cube.mtl\no Cube\nvt 0 0\nvt 0 1\nvt 1 1\nvt 1 0\n".to_owned();
     text.extend((0..8).map(corner).map(|[x, y, z]| format!("v {x} {y} {z}\n")));
@@ -39,7 +39,7 @@ pub fn ascii_stl() -> String {
     format!("solid Cube\n{}endsolid Cube\n", String::from_iter(triangles().map(facet)))
 }
 
-/// Like many, it starts with the word that marks an ASCII file.
+/// Returns a cube in binary STL. Like many such files, it starts with the word that marks an ASCII file.
 pub fn binary_stl() -> Vec<u8> {
     let mut bytes = [format!("{:80}", "solid Cube").as_bytes(), &12_u32.to_le_bytes()].concat();
     for triangle in triangles() {
@@ -48,7 +48,7 @@ pub fn binary_stl() -> Vec<u8> {
     bytes
 }
 
-/// A cube of quads whose corners have their places as colours. `format` is the header's word.
+/// Returns a cube of quads whose corners have their places as colours. `format` is the header's word.
 pub fn ply(format: &str) -> Vec<u8> {
     let mut bytes = format!(
         "ply\nformat {format} 1.0\ncomment A cube\nelement vertex 8\nproperty float x\nproperty float y\n\
@@ -77,7 +77,7 @@ fn floats(numbers: &[f32]) -> Vec<u8> {
     numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
 }
 
-/// The JSON and the buffer of a model with two cubes and a bending column.
+/// Returns the JSON and the buffer of a model with two cubes and a bending column.
 ///
 /// "Lid" and "Spare" share a cube with a red top, at x = 2 and x = 4. "Arm" is 1 x 2 x 1, and its top follows the
 /// joint "Elbow" at y = 1. "Wave" turns that by a right angle about z in a second. "Swell" brings in the morph target
@@ -129,7 +129,7 @@ pub fn gltf_parts() -> (String, Vec<u8>) {
     (json.replace(r#""byteLength":0"#, &format!(r#""byteLength":{}"#, buffer.len())) + &lists, buffer)
 }
 
-/// The JSON of [`gltf_parts`], with its buffer at this URI.
+/// Returns the JSON of [`gltf_parts`], with its buffer at this URI.
 pub fn gltf(uri: &str) -> String {
     gltf_parts().0.replace(r#""buffers":[{"#, &format!(r#""buffers":[{{"uri":"{uri}","#))
 }

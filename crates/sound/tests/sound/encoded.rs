@@ -13,7 +13,7 @@ fn ffmpeg(command: &mut Command) -> Vec<u8> {
     output.stdout
 }
 
-/// The file that ffmpeg writes with these options. They end in its name, or in `-` for a pipe.
+/// Returns the file that ffmpeg writes with these options. They end in its name, or in `-` for a pipe.
 fn encode(options: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let piped = ffmpeg(

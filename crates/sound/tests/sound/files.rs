@@ -18,7 +18,7 @@ pub fn mono(rate: u32, samples: impl IntoIterator<Item = f32>) -> Audio {
     Audio::open(wav(&format(3, 1, rate, 32), &floats(samples))).unwrap()
 }
 
-/// A FLAC file of 16-bit mono at 48 kHz, in up to 128 verbatim frames of 192 samples.
+/// Returns a FLAC file of 16-bit mono at 48 kHz, in up to 128 verbatim frames of 192 samples.
 pub fn flac(samples: &[i16]) -> Vec<u8> {
     fn crc(bytes: &[u8], polynomial: u32, bits: u32) -> u32 {
         let step = |crc: u32, _| if crc >> (bits - 1) == 1 { crc << 1 ^ polynomial } else { crc << 1 };

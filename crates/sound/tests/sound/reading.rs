@@ -53,7 +53,7 @@ fn chunk_layouts() -> Vec<Vec<u8>> {
     ]
 }
 
-/// One block of IMA ADPCM, and one of Microsoft's. Each starts at half of full scale and stays there.
+/// Returns one block of IMA ADPCM, and one of Microsoft's. Each starts at half of full scale and stays there.
 fn adpcm() -> [Vec<u8>; 2] {
     [(0x11, &[0, 0x40, 0, 0, 0, 0, 0, 0][..]), (2, &[0, 16, 0, 0, 0x40, 0, 0x40, 0])].map(|(tag, block)| {
         let mut format = format(tag, 1, 8000, 4);

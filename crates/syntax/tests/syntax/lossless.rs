@@ -26,7 +26,7 @@ const EXTRAS: [&str; 18] = [
     " fx wave {",
 ];
 
-/// The examples, the feature scenes and the built-in includes.
+/// Returns the examples, the feature scenes and the built-in includes.
 fn scenes() -> Vec<String> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut paths = ["../../examples", "../kinora/tests/scenes", "../lang/includes"].map(|it| root.join(it)).to_vec();

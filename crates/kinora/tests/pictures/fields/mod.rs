@@ -6,7 +6,7 @@ use kinora::lang::{Clock, Evaluator};
 use kinora::scene::Layer;
 use kinora_field::{NoiseSettings, TextureContext};
 
-/// The layer that some text makes of a texture's body, with the files that the tables speak of at hand.
+/// Returns the layer that some text makes of a texture's body, with the files that the tables speak of at hand.
 fn layer(body: &str) -> Layer {
     const IMAGE: &str = "P3 4 3 255 74 145 216 148 34 176 222 179 136 40 68 96 111 253 139 222 179 136 77 105 133 \
                          188 31 130 148 105 62 40 68 96 188 31 130 80 250 164\n";
@@ -24,7 +24,7 @@ fn layer(body: &str) -> Layer {
     frame.scene.objects[0][0].texture.as_ref().unwrap().value.top_layer().unwrap().clone()
 }
 
-/// Three numbers, or one that stands for all three.
+/// Reads three numbers, or one that stands for all three.
 fn vector(cell: &str) -> DVec3 {
     let numbers: Vec<f64> = cell.split(',').map(|number| number.parse().unwrap()).collect();
     DVec3::from_array([0, 1, 2].map(|axis| numbers[axis % numbers.len()]))

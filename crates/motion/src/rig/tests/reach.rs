@@ -99,7 +99,7 @@ fn a_short_limb_slides_any_distance() {
     }
 }
 
-/// The largest move of any joint from one target to the next, over the move of the target.
+/// Returns the largest move of any joint from one target to the next, over the move of the target.
 fn roughness(start: &Pose, pole: Option<Pole>, target: impl Fn(f64) -> DVec3) -> f64 {
     let tip = start.rig.joints.len() - 1;
     let targets: Vec<_> = (0..=400).map(|step| target(f64::from(step) / 400.0)).collect();

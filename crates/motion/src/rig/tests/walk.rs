@@ -8,7 +8,7 @@ fn hills(point: DVec3) -> f64 {
     0.25 * math::sin(point.x * 0.9) * math::cos(point.z * 0.7) + 0.04 * math::sin(point.z * 5.0) + 0.1 * point.z
 }
 
-/// A body with so many pairs of legs, and its feet. A single pair is straight and has toes.
+/// Returns a body with so many pairs of legs, and its feet. A single pair is straight and has toes.
 fn walker(pairs: usize) -> (Shared<Rig>, Vec<usize>) {
     let (mut joints, mut feet) = (vec![joint(0, [0.0, 0.6, 0.0], None, Freedom::BALL)], Vec::new());
     for (pair, side) in (0..pairs).flat_map(|pair| [(pair, -1.0), (pair, 1.0)]) {
@@ -33,7 +33,7 @@ fn walker(pairs: usize) -> (Shared<Rig>, Vec<usize>) {
     (Rig::new(joints).unwrap().into(), feet)
 }
 
-/// The fewest and the most feet that are down at once.
+/// Returns the fewest and the most feet that are down at once.
 fn feet_down(gait: Gait, pairs: usize, duty: Option<f64>) -> (usize, usize) {
     let (rig, feet) = walker(pairs);
     let path = Path::smooth(&[DVec3::ZERO, DVec3::new(1.0, 0.0, 4.0), DVec3::new(5.0, 0.0, 6.0)]);
