@@ -240,7 +240,7 @@ pub enum Datum {
 impl Datum {
     pub(crate) fn of(value: &Value) -> Option<Self> {
         match value {
-            Value::Text(text) => Some(Self::Text(text.clone())),
+            Value::Text(text) => Some(Self::Text(text.clone().into())),
             _ => value.numeric().map(|number| Self::Number(number.parts[..number.size].into())),
         }
     }

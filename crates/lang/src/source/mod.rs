@@ -8,11 +8,13 @@ pub mod numerals;
 pub mod offsets;
 mod origins;
 pub mod precedence;
+mod string;
 pub mod text;
 mod token;
 
 pub use kinora_syntax::keyword::Keyword;
 pub use origins::Origins;
+pub use string::{LongText, Text};
 pub use token::{Directive, Span, Symbol, Token, UNMATCHED};
 
 use crate::diagnostic::Location;
@@ -55,7 +57,7 @@ pub struct SourceFile {
 pub struct Literal {
     /// The string with its backslashes as they stand, for file names.
     pub written: Arc<str>,
-    pub value: Arc<str>,
+    pub value: Text,
 }
 
 impl Default for SourceMap {
@@ -241,7 +243,7 @@ impl Literal {
     pub fn new(written: &str) -> Self {
         let shared = Arc::<str>::from(written);
         Self {
-            value: if written.contains('\\') { kinora_syntax::unescape(written).into() } else { shared.clone() },
+            value: if written.contains('\\') { kinora_syntax::unescape(written).into() } else { shared.clone().into() },
             written: shared,
         }
     }

@@ -4,13 +4,10 @@ use crate::diagnostic::Location;
 use crate::source::{Origins, SourceMap, Span, Token};
 use crate::values::{Place, Slot, Value};
 use kinora_scene::Origin;
-use std::sync::Arc;
 
 /// An origin names only the outermost calls, or recursion would fill the table.
 const CALLS_IN_ORIGIN: u64 = 6;
 const MAX_CALLS_SHOWN: usize = 8;
-/// A string of fewer bytes is quicker to count again than to remember.
-const LONG_STRING: usize = 256;
 
 /// Where the interpreter stands in the text, and what it is in the middle of.
 #[derive(Default)]
@@ -37,8 +34,6 @@ pub struct Cursor {
     pub arguments: Vec<Value>,
     /// The strings that are being put together, outermost first.
     pub text: String,
-    /// The last long string whose characters were counted, and their number.
-    counted_text: (Arc<str>, usize),
     /// The operand that a selector such as `.y` was last applied to.
     pub selected_from: [f64; 5],
 }
@@ -60,16 +55,6 @@ impl Cursor {
             call.origin = Some(origin);
         }
         origin
-    }
-
-    /// Counts a string's characters. The last long string's count is kept, since a loop may take it apart by letters.
-    pub fn character_count(&mut self, text: &Arc<str>) -> usize {
-        if text.len() < LONG_STRING {
-            return text.chars().count();
-        } else if !Arc::ptr_eq(text, &self.counted_text.0) {
-            self.counted_text = (text.clone(), text.chars().count());
-        }
-        self.counted_text.1
     }
 
     /// Lists the running calls, innermost first, with repeats counted and the middle of a long chain left out.

@@ -14,7 +14,7 @@ pub use summary::Summary;
 pub use variables::{Effects, Mark, Place, Slot, Variables, is_guarded};
 
 use crate::numeric::Numeric;
-use crate::source::Span;
+use crate::source::{Span, Text};
 use kinora_base::{Content, Rgbft, Shared};
 use kinora_field::{Function, Spline};
 use kinora_scene::Object;
@@ -42,7 +42,7 @@ pub enum Value {
     ElementAlias(Place),
     Array(Arc<Array>),
     Dictionary(Arc<Dictionary>),
-    Text(Arc<str>),
+    Text(Text),
     Object(Shared<Object>),
     Function(Shared<Function>),
     Spline(Shared<Spline>),

@@ -6,7 +6,7 @@ use super::load::FileName;
 use super::{Grammar, Vm, record};
 use crate::diagnostic::Result;
 use crate::numeric::{Numeric, is_true};
-use crate::source::{Symbol, Token};
+use crate::source::{Symbol, Text, Token};
 use crate::values::Value;
 use kinora_base::{DVec2, DVec3, Rgb, Rgbft};
 use std::fmt::Display;
@@ -220,6 +220,11 @@ impl Vm {
     }
 
     pub fn string(&mut self) -> Result<Arc<str>> {
+        self.text().map(Arc::from)
+    }
+
+    /// Does as [`Self::string`], but never copies a long variable or literal.
+    pub fn text(&mut self) -> Result<Text> {
         if let Some(text) = strings::ready_string(self)? {
             let text = text.clone();
             self.skip();
@@ -227,9 +232,7 @@ impl Vm {
         }
         let start = self.cursor.text.len();
         strings::push_string(self)?;
-        let text = self.cursor.text[start..].into();
-        self.cursor.text.truncate(start);
-        Ok(text)
+        Ok(strings::take_text(self, start))
     }
 
     /// Reads a string in which backslashes are not escapes.

@@ -7,7 +7,6 @@ use crate::vm::{Vm, load};
 use kinora_base::Content;
 use kinora_cel::Figure;
 use kinora_cel::sources::{self, FormulaError, Lettering};
-use std::sync::Arc;
 
 /// A formula's TeX, and where the scene has it.
 #[derive(Default)]
@@ -33,9 +32,9 @@ impl Formula {
             }
             return Ok(());
         }
-        let (string, literals) = (vm.string()?, &vm.job.sources.texts);
+        let (string, literals) = (vm.text()?, &vm.job.sources.texts);
         // Names and arguments share a literal's string, which so leads back to the way that it was written.
-        match literals.iter().position(|literal| Arc::ptr_eq(&literal.value, &string)) {
+        match literals.iter().position(|literal| std::ptr::eq(&*literal.value, &*string)) {
             Some(number) if !is_escaped(&literals[number].written) => {
                 self.literals.push((self.tex.len(), number));
                 self.tex.push_str(&literals[number].written);

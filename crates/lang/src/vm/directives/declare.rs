@@ -3,10 +3,11 @@
 use crate::diagnostic::Result;
 use crate::files::stand_ins;
 use crate::output::recording::Extension;
-use crate::source::{Keyword, Span, Symbol, Token};
+use crate::source::{Keyword, Span, Symbol, Text, Token};
 use crate::values::{Place, Slot, Value, is_guarded};
-use crate::vm::expressions::{Mode, any, colour, containers};
+use crate::vm::expressions::{Mode, any, colour, containers, strings};
 use crate::vm::{Vm, errors, places, record};
+use std::sync::Arc;
 
 /// Runs a `#declare` or `#local`. The cursor is past the directive.
 #[inline]
@@ -34,7 +35,7 @@ fn declare(vm: &mut Vm, is_local: bool) -> Result<()> {
                 },
             )?;
             if !is_numeric {
-                let value = other_right_side(vm, span)?;
+                let value = other_right_side(vm, span, &slot.into())?;
                 if matches!(value, Value::Function(_)) && vm.frame.variables.get(slot).is_set() {
                     record::unsupported(vm, span, "a function under a name that is in use: `#undef` it first");
                 }
@@ -61,7 +62,7 @@ fn declare_in_full(vm: &mut Vm, span: Span, is_local: bool) -> Result<()> {
     if any::read_numeric(vm, &mut value, Mode::RAW)? {
         end_declaration(vm, span, true)?;
     } else {
-        value = other_right_side(vm, span)?;
+        value = other_right_side(vm, span, &place)?;
     }
     // As in POV-Ray, a macro's parameter can give the element that it stands for another kind.
     if is_bare_name
@@ -186,15 +187,30 @@ pub fn check_overwrite(vm: &Vm, slot: Slot, name: Symbol, span: Span) -> Result<
     }
 }
 
-fn other_right_side(vm: &mut Vm, declaration: Span) -> Result<Value> {
-    // A `data` block may give a number, and needs no semicolon even then.
-    let is_block = matches!(vm.following(), Token::OpenBrace);
-    let value = any::identifier_or_literal(vm, Mode::RAW)?;
-    end_declaration(vm, declaration, value.is_numeric() && !is_block)?;
+fn other_right_side(vm: &mut Vm, declaration: Span, target: &Place) -> Result<Value> {
+    let value = if vm.cursor.token == Token::Keyword(Keyword::Concat) && target.is_whole() {
+        concatenation(vm, declaration, target.slot)?
+    } else {
+        // A `data` block may give a number, and needs no semicolon even then.
+        let is_block = matches!(vm.following(), Token::OpenBrace);
+        let value = any::identifier_or_literal(vm, Mode::RAW)?;
+        end_declaration(vm, declaration, value.is_numeric() && !is_block)?;
+        value
+    };
     Ok(match &value {
         Value::Text(text) if let Some(file) = stand_ins::marked_file(text) => Value::Unavailable(file.into()),
         _ => value,
     })
+}
+
+/// Reads a `concat` for a variable. The old value is dropped first, so that `S = concat(S, ..)` appends in place.
+fn concatenation(vm: &mut Vm, declaration: Span, target: Slot) -> Result<Value> {
+    let (head, tail) = strings::concat_in_two(vm)?;
+    end_declaration(vm, declaration, false)?;
+    let Some(mut head) = head else { return Ok(Value::Text(tail)) };
+    vm.frame.variables.write(target, Value::Unset);
+    Arc::make_mut(&mut head).push_str(&tail);
+    Ok(Value::Text(Text::Long(head)))
 }
 
 /// Reads the end of a declaration. A number needs a `;`, and anything else may have one.

@@ -94,7 +94,7 @@ fn value_from_identifier(vm: &mut Vm, mode: Mode) -> Result<Value> {
 
 fn other_value(vm: &mut Vm) -> Result<Value> {
     if vm.at_string()? {
-        return Ok(Value::Text(vm.string()?));
+        return Ok(Value::Text(vm.text()?));
     }
     match vm.cursor.token {
         Token::Keyword(Keyword::Array) => vm.nested(containers::read_array),

@@ -293,7 +293,7 @@ fn uncommon_operand(vm: &mut Vm, mode: Mode) -> Result<Numeric> {
 
 fn string_comparison(vm: &mut Vm) -> Result<Numeric> {
     let span = vm.cursor.span;
-    let left = vm.string()?;
+    let left = vm.text()?;
     if left.starts_with('#') && precedence(vm.peek()?) != Precedence::Comparison {
         return colour::from_hex(vm, span, &left);
     }
@@ -301,7 +301,7 @@ fn string_comparison(vm: &mut Vm) -> Result<Numeric> {
     if precedence(operator) != Precedence::Comparison {
         return Err(vm.error(span, "expected a number, found a string"));
     }
-    Ok(Numeric::float(Comparison::of(operator).apply(strings::difference(&left, &vm.string()?), 0.0)))
+    Ok(Numeric::float(Comparison::of(operator).apply(strings::difference(&left, &vm.text()?), 0.0)))
 }
 
 /// Reads `<a, b, ..>`.

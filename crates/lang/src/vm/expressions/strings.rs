@@ -3,7 +3,7 @@
 use super::{Mode, colour};
 use crate::diagnostic::Result;
 use crate::numeric::format::push_fixed;
-use crate::source::{Span, Token};
+use crate::source::{LongText, Span, Text, Token};
 use crate::state::frame::{MILLENNIUM, SECONDS_A_DAY};
 use crate::values::Value;
 use crate::vm::{Vm, monitor, record};
@@ -24,26 +24,16 @@ pub fn difference(a: &str, b: &str) -> f64 {
     codes(a).zip(codes(b)).map(|(a, b)| a - b).find(|difference| *difference != 0.0).unwrap_or(0.0)
 }
 
-/// Cuts a part from a text of `count` characters. `first` counts them from 1, and from 0 there is nothing to take.
-fn part_of(text: &str, count: usize, first: i32, length: i32) -> Option<&str> {
+/// Cuts a part from a text. `first` counts its characters from 1, and from 0 there is nothing to take.
+fn part_of(text: &Text, first: i32, length: i32) -> Option<&str> {
     let (first, length) = (usize::try_from(first).ok()?, usize::try_from(length).ok()?);
     let end = (first + length).saturating_sub(1);
-    let (start, is_ascii) = (first.checked_sub(1).unwrap_or(end), count == text.len());
-    let bytes_of = |text: &str, characters: usize| {
-        if is_ascii || characters == 0 {
-            return characters;
-        }
-        let mut rest = text.chars();
-        rest.nth(characters - 1);
-        text.len() - rest.as_str().len()
-    };
-    let rest = (end <= count).then(|| &text[bytes_of(text, start)..])?;
-    Some(&rest[..bytes_of(rest, end - start)])
+    text.part(first.checked_sub(1).unwrap_or(end)..end)
 }
 
 /// Returns the literal or variable that comes next.
 #[inline]
-pub fn ready_string(vm: &mut Vm) -> Result<Option<&Arc<str>>> {
+pub fn ready_string(vm: &mut Vm) -> Result<Option<&Text>> {
     Ok(match vm.peek()? {
         Token::Text(index) => Some(&vm.job.sources.texts[index as usize].value),
         Token::Name(_) | Token::Element if let Value::Text(text) = vm.value_ahead() => Some(text),
@@ -88,18 +78,13 @@ fn push_function(vm: &mut Vm, name: Keyword, span: Span) -> Result<()> {
             let size = vm.then_comma(Vm::int)?.clamp(2, 5) as usize;
             let parts = vm.then_comma(|vm| colour::read_any_numeric(vm, Mode::SUM))?.parts;
             let (separator, width, precision) = (vm.then_comma(Vm::string)?, vm.then_comma(Vm::int)?, vm.int()?);
-            check_string_length(vm, span, separator.len() * (size - 1))?;
+            check_string_length(vm, span, 0, separator.len() * (size - 1))?;
             for (index, &part) in parts[..size].iter().enumerate() {
                 vm.cursor.text.push_str(if index == 0 { "" } else { &separator });
                 push_fixed(&mut vm.cursor.text, part, width, precision);
             }
         }
-        Concat => {
-            while vm.peek()? != Token::CloseParen {
-                vm.then_comma(push_string)?;
-                check_string_length(vm, span, vm.cursor.text.len() - start)?;
-            }
-        }
+        Concat => push_operands(vm, span, 0)?,
         Chr => {
             let code = vm.int()?;
             let character = char::from_u32(code as u32)
@@ -112,9 +97,9 @@ fn push_function(vm: &mut Vm, name: Keyword, span: Span) -> Result<()> {
             }
         }
         Substr => {
-            let (text, first, length) = (vm.then_comma(Vm::string)?, vm.then_comma(Vm::int)?, vm.int()?);
-            let available = vm.cursor.character_count(&text);
-            let Some(part) = part_of(&text, available, first, length) else {
+            let (text, first, length) = (vm.then_comma(Vm::text)?, vm.then_comma(Vm::int)?, vm.int()?);
+            let Some(part) = part_of(&text, first, length) else {
+                let available = text.character_count();
                 let problem =
                     format_args!("cannot take {length} characters from position {first} of a string of {available}");
                 return Err(vm.error(span, problem));
@@ -128,11 +113,48 @@ fn push_function(vm: &mut Vm, name: Keyword, span: Span) -> Result<()> {
     Ok(())
 }
 
-fn check_string_length(vm: &mut Vm, span: Span, bytes: usize) -> Result<()> {
+/// Appends the remaining operands of a `concat`, which follow so many bytes that are kept elsewhere.
+fn push_operands(vm: &mut Vm, span: Span, bytes_before: usize) -> Result<()> {
+    let start = vm.cursor.text.len();
+    while vm.peek()? != Token::CloseParen {
+        vm.then_comma(push_string)?;
+        check_string_length(vm, span, bytes_before, vm.cursor.text.len() - start)?;
+    }
+    Ok(())
+}
+
+/// Reads the `concat` that has been peeked. Returns its first operand, if that is a long variable or literal, and the
+/// rest joined.
+pub fn concat_in_two(vm: &mut Vm) -> Result<(Option<Arc<LongText>>, Text)> {
+    let (span, start) = (vm.cursor.span, vm.cursor.text.len());
+    vm.skip();
+    vm.expect(Token::OpenParen)?;
+    let head = vm.nested(|vm| {
+        let Some(Text::Long(head)) = ready_string(vm)?.cloned() else {
+            return push_operands(vm, span, 0).map(|()| None);
+        };
+        vm.skip();
+        vm.comma()?;
+        push_operands(vm, span, head.byte_count()).map(|()| Some(head))
+    })?;
+    vm.expect(Token::CloseParen)?;
+    Ok((head, take_text(vm, start)))
+}
+
+/// Removes the string that was put together from `start` on in `vm.cursor.text`.
+pub fn take_text(vm: &mut Vm, start: usize) -> Text {
+    let text = vm.cursor.text[start..].into();
+    vm.cursor.text.truncate(start);
+    text
+}
+
+/// Checks a string that has `kept` bytes in memory already, and `new` more.
+fn check_string_length(vm: &mut Vm, span: Span, kept: usize, new: usize) -> Result<()> {
+    let bytes = kept + new;
     if bytes as u64 > vm.job.setup.limits.elements {
         return Err(vm.past_limit(span, format_args!("a string of {bytes} bytes"), "elements"));
     }
-    if bytes > LONG_STRING { monitor::check_memory(vm, span, bytes) } else { Ok(()) }
+    if new > LONG_STRING { monitor::check_memory(vm, span, new) } else { Ok(()) }
 }
 
 fn date_and_time(vm: &mut Vm, span: Span) -> Result<String> {
@@ -142,7 +164,7 @@ fn date_and_time(vm: &mut Vm, span: Span) -> Result<String> {
     let mut text = String::new();
     write!(text, "{}", time.format_with_items(chrono::format::StrftimeItems::new_lenient(&format)))
         .map_err(|_| vm.error(span, format_args!("`{format}` is no date format")))?;
-    check_string_length(vm, span, text.len())?;
+    check_string_length(vm, span, 0, text.len())?;
     if text.len() > POVRAY_MAX_DATE {
         record::unsupported(vm, span, format_args!("a `datetime` of more than {POVRAY_MAX_DATE} characters"));
     }
