@@ -19,6 +19,7 @@ mod settings;
 mod stage;
 mod texture;
 pub mod threads;
+mod union_index;
 mod volume;
 
 pub use atmosphere::{Atmosphere, Fog, FogKind, Rainbow, SkySphere};
@@ -31,6 +32,7 @@ pub use placed::Placed;
 pub use settings::{Photons, Radiosity, Settings, SubsurfaceSettings};
 pub use stage::{Cutaway, Instance, PartTextures, Region, Stage, Surface, SurfaceAttributes, TextureInstance};
 pub use texture::{Layer, Texture};
+pub use union_index::UnionIndex;
 pub use volume::Volume;
 
 use kinora_base::{Content, Shared};

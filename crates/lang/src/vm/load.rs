@@ -8,10 +8,11 @@ use crate::output::recording::Purpose;
 use crate::setup::{Message, standard};
 use crate::source::Span;
 use crate::source::lexer::LexerNotes;
-use crate::state::assets::{FileDependency, FileQuery};
+use crate::state::assets::{Assets, FileDependency, FileQuery};
 use crate::state::reuse::Event;
 use kinora_base::{Content, Digest, Shared};
-use kinora_scene::{Object, Volume};
+use kinora_field::NoiseSettings;
+use kinora_scene::{Object, UnionIndex, Volume};
 use kinora_sound::Audio;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -201,12 +202,24 @@ pub fn volume_of(vm: &mut Vm, object: &Shared<Object>) -> Shared<Volume> {
     }
     let key = (object, noise).digest();
     let volume = assets.cached(key).unwrap_or_else(|| {
-        let (volume, mut held) = (Shared::new(Volume::new(object, noise)), object.clone());
+        let (volume, mut held) = (Shared::new(new_volume(assets, object, noise)), object.clone());
         assets.keep(key, volume.clone(), move || held.get_mut().is_none());
         volume
     });
     assets.in_frame.last_volume = Some((object.clone(), noise, volume.clone()));
     volume
+}
+
+/// The first copy of a large union is built whole, as most are the only one. The later copies share an index.
+fn new_volume(assets: &mut Assets, object: &Object, noise: NoiseSettings) -> Volume {
+    if let Some(union) = UnionIndex::union_of(object) {
+        let (key, mut held) = ((union, noise).digest(), union.clone());
+        match assets.cached(key) {
+            Some(index) => return Volume::indexed(object, noise, index),
+            None => assets.keep(key, Arc::<UnionIndex>::default(), move || held.get_mut().is_none()),
+        }
+    }
+    Volume::new(object, noise)
 }
 
 /// Loads an include file, and returns its first token.

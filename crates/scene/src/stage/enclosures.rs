@@ -5,10 +5,11 @@
 
 use super::Stage;
 use crate::Volume;
+use crate::pose::bounds_hold_inside;
 use kinora_base::lanes::{Lanes, each_lane};
-use kinora_base::{Aabb, BLOCK, Column, DVec3, Digest, Triple, Vec3s, with_stack};
+use kinora_base::{Aabb, BLOCK, Column, DVec3, Digest, Triple, Vec3s};
 use kinora_field::{Inside, NoiseSettings};
-use kinora_shape::{Bvh, Operation, Primitive, Solid, SolidKind, get_or_build};
+use kinora_shape::{Bvh, Solid, get_or_build};
 use std::sync::OnceLock;
 
 /// The instances for which POV-Ray's answer differs from the world's.
@@ -64,19 +65,6 @@ impl Unclipped {
     fn contains(&self, points: &Vec3s) -> Column<bool> {
         let build = || Box::new(Volume::of_solid(Some(Solid::clone(&self.solid)), Digest::default(), self.noise));
         get_or_build(&self.volume, build).contains(points)
-    }
-}
-
-fn bounds_hold_inside(solid: &Solid) -> bool {
-    match &solid.kind {
-        SolidKind::Leaf(leaf) => match &leaf.primitive {
-            _ if leaf.inverted => false,
-            Primitive::Plane { .. } => false,
-            Primitive::Shape(shape) => shape.0.bounds_hold_inside(),
-            _ => true,
-        },
-        SolidKind::Csg(Operation::Intersection, children) => with_stack(|| children.iter().any(bounds_hold_inside)),
-        SolidKind::Csg(_, children) => with_stack(|| children.iter().all(bounds_hold_inside)),
     }
 }
 
