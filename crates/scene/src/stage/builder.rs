@@ -1,5 +1,6 @@
 //! Walks the objects, handing down what children inherit.
 
+use super::cutaway::earlier_cut;
 use super::enclosures::Enclosures;
 use super::interner::Interner;
 use super::materials::{Materials, PartsNumber};
@@ -9,6 +10,7 @@ use crate::{Body, Combination, Light, Movement, Object, PhotonFlags};
 use kinora_base::{Aabb, Content, Digest, Shared, with_stack};
 use kinora_field::NoiseSettings;
 use kinora_shape::{Operation, Primitive, RayKinds, Solid, SolidKind, WorldBuilder};
+use std::ptr::from_ref;
 
 #[derive(Default)]
 pub(super) struct Builder {
@@ -50,6 +52,8 @@ struct Inherited {
     outside: Option<TextureInstance>,
     inside: Option<TextureInstance>,
     cutaway: Option<PartsNumber>,
+    /// The address of the child whose own cutaway is `cutaway` too.
+    earlier_cut: Option<*const Object>,
     region: Option<u32>,
     hollow: bool,
     hidden_from: RayKinds,
@@ -137,9 +141,10 @@ impl Builder {
         if let Some(texture) = &extras.interior_texture {
             inherited.inside = Some(self.materials.instance(texture, object, pose));
         }
-        if flags.cutaway_textures && matches!(object.body, Body::Csg(_)) {
+        if flags.cutaway_textures && matches!(object.body, Body::Csg(_)) && outer.earlier_cut != Some(object) {
             inherited.cutaway = self.materials.cutaway_parts(object, pose, self.noise).or(inherited.cutaway);
         }
+        inherited.earlier_cut = if flags.cutaway_textures { earlier_cut(object, pose).map(from_ref) } else { None };
         inherited.hollow = flags.hollow.unwrap_or(outer.hollow);
         inherited.hidden_from.0 |= flags.hidden_from.0;
         inherited.double_illuminate |= flags.double_illuminate;

@@ -3,7 +3,7 @@
 use super::TextureInstance;
 use super::materials::Materials;
 use crate::pose::Pose;
-use crate::{Body, Combination, Object, Volume};
+use crate::{Body, Combination, Csg, Object, Volume};
 use kinora_base::{Column, Content, Vec3s, with_stack};
 use kinora_field::{Inside, NoiseSettings};
 
@@ -23,6 +23,8 @@ struct Piece {
 struct Inherited {
     within: Option<usize>,
     texture: Option<TextureInstance>,
+    /// Whether the child holds every point of `within`, and so limits nothing further.
+    is_implied: bool,
 }
 
 struct Collector<'a> {
@@ -31,11 +33,28 @@ struct Collector<'a> {
     pieces: Vec<Piece>,
 }
 
+/// Returns the first child of a difference, if that is a difference whose cutaway serves both.
+///
+/// The outer cutaway would only add the child as a limit, and shows only on faces that lie inside the child.
+pub(super) fn earlier_cut<'a>(object: &'a Object, pose: &Pose) -> Option<&'a Object> {
+    let uncut = |object: &'a Object, pose: &Pose| match &object.body {
+        Body::Csg(csg) if csg.combination == Combination::Difference && !pose.within(object).inverted => {
+            csg.children.first().filter(|_| object.flags.cutaway_textures)
+        }
+        _ => None,
+    };
+    uncut(object, pose).filter(|child| child.texture.is_none() && uncut(child, &pose.within(object)).is_some())
+}
+
 impl Cutaway {
     /// Collects an object's pieces, or returns `None` if nothing in it has a texture.
     pub(super) fn new(object: &Object, pose: &Pose, materials: &mut Materials, noise: NoiseSettings) -> Option<Self> {
         let mut collector = Collector { materials, noise, pieces: Vec::new() };
-        collector.add_children(object, pose, Inherited::default());
+        let (mut object, mut pose) = (object, *pose);
+        while let Some(earlier) = earlier_cut(object, &pose) {
+            (object, pose) = (earlier, pose.within(object));
+        }
+        collector.add_children(object, &pose, Inherited::default());
         Some(Self(collector.pieces)).filter(|cutaway| cutaway.textures().next().is_some())
     }
 
@@ -65,30 +84,35 @@ impl Cutaway {
     }
 }
 
+fn intersects(csg: &Csg) -> bool {
+    matches!(csg.combination, Combination::Intersection | Combination::Difference)
+}
+
 impl Collector<'_> {
     fn add_children(&mut self, object: &Object, pose: &Pose, inherited: Inherited) {
         let Body::Csg(csg) = &object.body else { return };
         let pose = pose.within(object);
         let asked = if csg.combination == Combination::Difference { 1 } else { usize::MAX };
+        let is_implied = inherited.is_implied && intersects(csg) && !pose.inverted;
         for child in csg.children.iter().take(asked) {
-            let Inherited { mut within, texture } = inherited;
-            let texture =
-                child.texture.as_ref().map(|texture| self.materials.instance(texture, child, &pose)).or(texture);
+            let own = child.texture.as_ref().map(|texture| self.materials.instance(texture, child, &pose));
+            let mut inherited = Inherited { texture: own.or(inherited.texture), is_implied, ..inherited };
             match &child.body {
                 Body::Csg(inner) => {
-                    if matches!(inner.combination, Combination::Intersection | Combination::Difference) {
-                        within = self.add(child, &pose, Inherited { within, texture: None });
+                    if intersects(inner) && !is_implied {
+                        inherited.within = self.add(child, &pose, Inherited { texture: None, ..inherited });
+                        inherited.is_implied = true;
                     }
-                    with_stack(|| self.add_children(child, &pose, Inherited { within, texture }));
+                    with_stack(|| self.add_children(child, &pose, inherited));
                 }
-                _ if texture.is_some() => _ = self.add(child, &pose, Inherited { within, texture }),
+                _ if inherited.texture.is_some() => _ = self.add(child, &pose, inherited),
                 _ => {}
             }
         }
     }
 
     /// Adds a piece and returns its number, unless the object is a light.
-    fn add(&mut self, object: &Object, pose: &Pose, Inherited { within, texture }: Inherited) -> Option<usize> {
+    fn add(&mut self, object: &Object, pose: &Pose, Inherited { within, texture, .. }: Inherited) -> Option<usize> {
         let solid = pose.solid(object)?;
         let (digest, texture) = (solid.digest(), texture.map(|texture| self.materials.untinted(texture)));
         self.pieces.push(Piece { volume: Volume::of_solid(Some(solid), digest, self.noise), within, texture });
