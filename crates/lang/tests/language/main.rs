@@ -11,6 +11,7 @@ mod effects;
 mod files;
 mod functions;
 mod golden;
+mod growth;
 mod includes;
 mod keys;
 mod layout;

@@ -76,13 +76,16 @@ enum Measure {
 }
 
 /// A scene of `benches/growth`, and the interfaces that it has beside [`EVERYWHERE`].
-const CASES: [(&str, Measure, &[Interface]); 25] = [
+const CASES: [(&str, Measure, &[Interface]); 28] = [
     ("objects", Measure::Size(20_000), &[FARM]),
     ("written", Measure::Size(5000), &[]),
     ("keys", Measure::Size(10_000), &[]),
     ("path", Measure::Size(5000), &[]),
     ("files", Measure::Size(200), &[]),
     ("data", Measure::Size(100_000), &[]),
+    ("strings", Measure::Size(100_000), &[]),
+    ("copies", Measure::Size(2000), &[]),
+    ("cutaways", Measure::Size(200), &[]),
     ("includes", Measure::Size(500), &[PACK, FARM]),
     ("cels", Measure::Size(3000), DRAWN),
     ("effects", Measure::Size(1000), DRAWN),
