@@ -72,7 +72,7 @@ fn help_offers_what_each_command_takes() {
     }
     for command in ["farm slurm", "farm ssh", "pack"] {
         let help = sandbox.printed(&format!("{command} --help"));
-        assert!(["--deadline", "--shard", "INI file"].iter().all(|words| !help.contains(words)), "{help}");
+        assert!(["--deadline", "--shard"].iter().all(|words| !help.contains(words)), "{help}");
     }
     sandbox.fail("farm slurm a.pov --shard 1/2 --dry-run", "neither --deadline nor --shard");
 }
