@@ -2,6 +2,7 @@
 
 use super::constructs::Constructs;
 use super::models::ModelFiles;
+use super::rays::RayLimits;
 use super::sources::{Place, Sources};
 use super::uses::Uses;
 use super::{arrays, cels, grammar};
@@ -28,6 +29,7 @@ impl Analysis {
         let (mut analysis, mut model_files) = (Self::default(), ModelFiles::default());
         let mut volume_files = BTreeSet::new();
         let (scene, setup, quality) = (engine.scene_path().to_owned(), engine.setup().clone(), engine.options.quality);
+        let mut ray_limits = RayLimits::new(quality, setup.cancel.clone());
         engine.try_each_side(job, |_, frame, evaluator| {
             destination.spare_inputs(frame);
             let (sources, recording) = (&mut analysis.sources, &frame.recording);
@@ -57,6 +59,7 @@ impl Analysis {
             }
             analysis.uses.add_frame(frame, sources, evaluator);
             analysis.has_cels |= cels::are_in(frame, quality, sources)?;
+            ray_limits.check(&frame.scene, evaluator)?;
             analysis.may_vary |= frame.may_vary();
             Ok(())
         })?;

@@ -4,6 +4,7 @@
 //! therefore rendered small, once with its cels and once with its sheets, and refused if the two pictures differ.
 
 use super::literals::{number, numbers};
+use super::rays::without_indirect_light;
 use super::sources::Sources;
 use super::time;
 use crate::destination::Destination;
@@ -157,9 +158,8 @@ impl Sheets {
         if scene.cels.is_empty() || scene.is_flat() {
             return Ok(Some(Build::Face));
         }
-        // The sheets take no part in indirect light, which is slow to work out.
-        let mut scene = scene.clone();
-        (scene.settings.radiosity, scene.settings.photons, scene.settings.subsurface) = (None, None, None);
+        // The sheets take no part in indirect light.
+        let scene = without_indirect_light(scene);
         let wanted = self.trial_picture(&scene)?;
 
         let (mut setup, mut images) = (Setup::default(), [None, None]);

@@ -17,6 +17,7 @@ mod layout;
 mod literals;
 mod models;
 mod outcomes;
+mod rays;
 mod script;
 mod sources;
 mod time;

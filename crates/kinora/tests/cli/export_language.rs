@@ -304,6 +304,23 @@ const LIMITS: &[Limit] = &[
         56,
         "56 deep",
     ),
+    (
+        |count| format!("#for (I, 1, {count}) sphere {{ 0, 9 + I / 99 pigment {{ rgb x }} }} #end"),
+        512,
+        "a.pov:3: POV-Ray 3.7 stops if the camera is inside over 512 objects",
+    ),
+    (
+        |count| {
+            format!("sphere {{ 0, 9 hollow interior {{ {} }} }}", "media { emission 1e-4 samples 1 } ".repeat(count))
+        },
+        256,
+        "a.pov:3: POV-Ray 3.7 stops if the camera is in over 256 media",
+    ),
+    (
+        |count| format!("#for (I, 1, {count}) sphere {{ <2, 1, 0>, 0.2 + I / 999 pigment {{ rgbt 1 }} }} #end"),
+        128,
+        "a.pov:3: POV-Ray 3.7 stops if a ray meets over 256 surfaces",
+    ),
 ];
 
 #[test]
