@@ -1,7 +1,7 @@
 //! Arrays as points, sizes, indices and colours, each with the checks that this use needs.
 
 use crate::array::Array;
-use crate::error::Result;
+use crate::error::{DataError, Result};
 use glam::{Vec3, Vec3A};
 use kinora_base::{DVec3, Gamma, Rgb};
 use rayon::prelude::*;
@@ -107,9 +107,9 @@ impl Array {
         Err(self.fault_at(place, format_args!("the index {number}")).with_help(help))
     }
 
-    /// Reads rows of red, green and blue, and tells whether any has a fourth number that is not opaque. They run to
-    /// 255 if they are bytes or any reaches 2, and else to 1. With a `working` gamma, they are converted from sRGB.
-    pub fn colours(&self, working: Option<Gamma>) -> Result<(Vec<Rgb>, bool)> {
+    /// Reads rows of red, green and blue, and the alpha that they share, which is a fourth number or else 1. They run
+    /// to 255 if they are bytes or any reaches 2, and else to 1. With a `working` gamma, they are converted from sRGB.
+    pub fn colours(&self, working: Option<Gamma>) -> Result<(Vec<Rgb>, f32)> {
         self.row_count(&[3, 4], "colours need (N, 3) or (N, 4)")?;
         let (mut numbers, width) =
             (self.read_finite::<f32>(&[])?, self.shape().last().map_or(3, |&width| width.max(3)));
@@ -118,10 +118,17 @@ impl Array {
         let is_bytes = self.is_integer() && self.views[0].dtype.size == 1;
         let full = if is_bytes || (may_be_bytes && numbers.iter().any(|&part| part >= 2.0)) { 255.0 } else { 1.0 };
         let decode = |part: f32| working.map_or(part / full, |working| Gamma::Srgb.convert(working, part / full));
-        let has_alpha = width == 4 && numbers.chunks(width).any(|row| row[3] < full);
+        let mut alphas = numbers.chunks(width).filter_map(|row| row.get(3).copied());
+        let alpha = alphas.next().unwrap_or(full);
+        if alphas.any(|other| other != alpha) {
+            let error = DataError::new(format_args!("{} has several alphas, but a shape has only one", self.name()));
+            return Err(error.with_help("make a shape for each alpha, or leave them out with `column 0, 1, 2`"));
+        }
+        // CSS writes an alpha up to 1 beside colours up to 255.
+        let alpha = if is_bytes || alpha >= 2.0 { alpha / 255.0 } else { alpha };
         numbers.par_iter_mut().for_each(|part| *part = decode(*part));
         let without_alpha = |numbers: Vec<f32>| numbers.chunks(width).map(Rgb::from_slice).collect();
-        Ok((if width == 3 { bytemuck::cast_vec(numbers) } else { without_alpha(numbers) }, has_alpha))
+        Ok((if width == 3 { bytemuck::cast_vec(numbers) } else { without_alpha(numbers) }, alpha.clamp(0.0, 1.0)))
     }
 }
 

@@ -153,6 +153,22 @@ fn a_header_may_be_made_of_numbers() {
 }
 
 #[test]
+fn a_last_row_of_totals_is_no_data() {
+    for table in [
+        "day,rain\nMon,1.5\nTue,4\nTotal,5.5\n",
+        "day;rain\r\nMo;1,5\r\nDi;4\r\n;\r\nSumme:;5,5\r\n;\r\n",
+        "day,hours,rain\n1,8,1.5\n2,8,4\nGrand Total,,5.51",
+        "day rain\n1 1.5\n2 4\nAll 5.5\n# end\n",
+    ] {
+        assert_holds(open(table, &["rain"]), &[2], &[1.5, 4.0]);
+    }
+    assert_holds(open("x,y\n1,5\n2,6\nTOTAL,11", &[]), &[2, 2], &[1.0, 5.0, 2.0, 6.0]);
+    // The name and the sum are both needed, since Total is also a company and 3 is also a count.
+    assert_holds(open("firm,wells\nEni,1\nBP,2\nTotal,7", &["wells"]), &[3], &[1.0, 2.0, 7.0]);
+    assert_holds(open("firm,wells\nEni,1\nBP,2\nOMV,3", &["wells"]), &[3], &[1.0, 2.0, 3.0]);
+}
+
+#[test]
 fn missing_values_keep_their_places() {
     let filled = |text: &'static str| {
         let selection = Selection { fill: Some(9.0), ..Selection::default() };

@@ -3,6 +3,7 @@
 mod header;
 mod numbers;
 mod rows;
+mod totals;
 
 use crate::array::Array;
 use crate::encoding::likely_encoding;
@@ -18,6 +19,8 @@ struct Table<'a> {
     header: Header,
     /// Whether `#f00` or `#12` starts a row of values. Among numbers, it starts a row that was commented out.
     has_tags: bool,
+    /// The place in the text of the row of totals, if the table ends with one.
+    totals: Option<usize>,
 }
 
 /// Reads the selected columns, or all that hold numbers but for the index that pandas adds. One column gives one axis.
@@ -37,7 +40,8 @@ pub(crate) fn read(name: &str, bytes: &[u8], selection: &Selection) -> Result<Ar
         return Err(error.with_help("if they are names, choose columns by them, in quotes; if not, give one a decimal"));
     }
     let has_tags = header.start.is_some() && !first.iter().any(|row| row.cells().next().is_some_and(is_number));
-    let table = Table { name, rows, header, has_tags };
+    let mut table = Table { name, rows, header, has_tags, totals: None };
+    table.totals = table.row_of_totals();
     let columns = table.columns(selection)?;
     let mut array = match columns[..] {
         [only] if table.is_text(only) => table.strings(only)?,
@@ -55,8 +59,23 @@ impl Table<'_> {
             // In a table of one column, pandas writes NaN as `""`.
             let is_blank = || row.cells().all(str::is_empty) && !(width == 1 && self.rows.is_quoted(row));
             let is_comment = || row.is_comment() && !(self.has_tags && row.is_tagged() && row.cells().count() == width);
-            if std::mem::take(&mut is_header) || is_blank() || is_comment() { None } else { visit(row) }
+            let is_totals = self.totals == Some(row.start);
+            if std::mem::take(&mut is_header) || is_totals || is_blank() || is_comment() { None } else { visit(row) }
         })
+    }
+
+    /// Finds a last row that is named as one of totals, and adds up the rows above it.
+    fn row_of_totals(&self) -> Option<usize> {
+        // The last line is looked at alone first, which spares most tables a pass over all their rows.
+        self.rows.last().filter(totals::is_labelled)?;
+        let (mut sums, mut last) = (totals::Sums::default(), None);
+        self.find(|row| {
+            if let Some(earlier) = last.replace(row.clone()) {
+                sums.add(&earlier);
+            }
+            None::<()>
+        });
+        last.filter(|row| totals::is_labelled(row) && sums.are_in(row)).map(|row| row.start)
     }
 
     /// Visits the rows of values, each of which has to have all columns.

@@ -127,6 +127,20 @@ impl<'a> Rows<'a> {
         rows
     }
 
+    /// Returns the last line that is neither empty nor a comment, as a row.
+    pub fn last(&self) -> Option<Row> {
+        let mut end = self.text.len();
+        loop {
+            let before = self.text[..end].trim_end_matches(['\r', '\n']);
+            end = before.rfind(['\r', '\n']).map_or(0, |place| place + 1);
+            let line = Rows { text: before[end..].into(), separator: self.separator };
+            let row = line.find_from(0, |row| (row.width() > 0 && !row.is_comment()).then(|| row.clone()));
+            if row.is_some() || end == 0 {
+                return row;
+            }
+        }
+    }
+
     /// Returns the text from a row's first cell on.
     fn text_from(&self, row: &Row) -> &str {
         self.text[row.start..].trim_start_matches(['\r', '\n'])

@@ -108,3 +108,17 @@ fn an_export_refuses_what_povray_cannot_lay_under_colours() {
     sandbox(&format!("#declare A = {shape} }} object {{ A finish {{ phong 1 }} }}"))
         .fail("export s/scene.pov --to pov -o out", "put it in the shape's block");
 }
+
+#[test]
+fn the_alpha_of_colours_lets_light_through() {
+    let scene = "background { rgb 1 } camera { orthographic location -z }\n\
+        triangles { array[3] { <-9, -9>, <9, -9>, <0, 9> }, array[1] { <0, 1, 2> } colors data { \"c.csv\" } }";
+    let sandbox = Sandbox::with(&[("a.pov", scene)]);
+    for (alpha, grey) in [("255", 0), ("51", 204), ("0.6", 102)] {
+        sandbox.write("c.csv", format!("r,g,b,a\n{}", format!("0,0,0,{alpha}\n").repeat(3)));
+        sandbox.succeed("render a.pov --size 4x4");
+        assert_eq!(sandbox.greys(&["a.png"]), [grey], "{alpha}");
+    }
+    sandbox.write("c.csv", "r,g,b,a\n0,0,0,1\n0,0,0,0.5\n0,0,0,1\n");
+    sandbox.fail("render a.pov --size 4x4", "has several alphas");
+}

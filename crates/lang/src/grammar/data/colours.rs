@@ -69,14 +69,14 @@ impl Colouring {
         }
     }
 
-    /// Reads the colours.
-    pub fn colours(&self, vm: &mut Vm) -> Result<Colours> {
+    /// Reads the colours, and the alpha that they share.
+    pub fn colours(&self, vm: &mut Vm) -> Result<(Colours, f32)> {
         let one_each = |array: &kinora_data::Array| array.row_count(&[], "there has to be one number for each colour");
         let (palette, kinds) = match self {
             Self::Mapped(map, values, range) => {
                 let entries =
                     values.load(vm, |array| one_each(array).and_then(|_| array.map_finite(entry_in(*range))))?;
-                return Ok(mapped(vm, *map, entries));
+                return Ok((mapped(vm, *map, entries), 1.0));
             }
             Self::Listed(palette, kinds) => (palette, kinds),
         };
@@ -84,12 +84,8 @@ impl Colouring {
             |kinds: &Operand| kinds.load(vm, |array| one_each(array).and_then(|_| array.indices_into(&palette.array)));
         let entries = kinds.as_ref().map(entries).transpose()?;
         let working = Some(vm.frame.working_space()).filter(|_| !palette.is_written);
-        let (colours, has_alpha) = palette.load(vm, |array| array.colours(working))?;
-        if has_alpha {
-            let message = format!("the fourth column of {} is left out", palette.array.name());
-            vm.warn_with_help(palette.span, &message, "`transmit` after the colours lets light through all of them");
-        }
-        Ok(Colours { palette: colours, entries })
+        let (colours, alpha) = palette.load(vm, |array| array.colours(working))?;
+        Ok((Colours { palette: colours, entries }, alpha))
     }
 }
 

@@ -106,13 +106,15 @@ impl Look {
     /// Gives the colours to the first kind of site of which there are as many. Each comes with its number and name.
     fn on(self, vm: &mut Vm, geometry: Geometry, sites: &[(Sites, usize, &str)]) -> Result<Parts> {
         let Some(colouring) = self.colouring else { return Ok(Parts { geometry, colours: None, transmit: None }) };
-        let colours = colouring.colours(vm)?;
+        let (colours, alpha) = colouring.colours(vm)?;
         let Some(&(chosen, ..)) = sites.iter().find(|(_, count, _)| *count == colours.count()) else {
             let counts = Vec::from_iter(sites.iter().map(|(_, count, name)| format!("{count} {name}"))).join(" and ");
             let rows = colouring.rows();
             return rows.check(vm, Err(rows.array.wrong_shape(format_args!("there are {counts} to colour"))));
         };
-        Ok(Parts { geometry, colours: Some((colours, chosen)), transmit: self.transmit })
+        let transmit =
+            if alpha < 1.0 { Some(1.0 - alpha * (1.0 - self.transmit.unwrap_or(0.0))) } else { self.transmit };
+        Ok(Parts { geometry, colours: Some((colours, chosen)), transmit })
     }
 }
 
