@@ -189,6 +189,37 @@ fn spans_keep_their_own_fonts_beside_a_letter_that_one_of_them_lacks() {
 }
 
 #[test]
+fn mixed_text_keeps_its_fonts_on_a_path_upright_and_at_a_stated_length() {
+    // DejaVu Serif lacks Hebrew, and DejaVu Sans has the whole line.
+    let boxes = |attributes: &str, contents: &str| {
+        let path = "<defs><path id='p' d='M0 60H100'/></defs>";
+        let drawing = read(&page(&format!("{path}<text font-family='serif' {attributes}>{contents}</text>")));
+        Vec::from_iter(drawing.parts.iter().map(|part| part.bounds()))
+    };
+    let words = "I\u{5d0}<tspan dy='-2'>I</tspan>H";
+    let straight = boxes("x='50' y='60' text-anchor='middle'", words);
+    let on_path =
+        boxes("text-anchor='middle'", &format!("\n<textPath href='#p' startOffset='50%'>{words}</textPath>\n"));
+    assert_eq!((straight.len(), on_path.len()), (4, 4));
+    for (one, other) in straight.iter().zip(&on_path) {
+        assert!(one.size().abs_diff_eq(other.size(), 0.1), "{one:?} {other:?}");
+        assert_near(one.min.y, other.min.y, 0.1);
+        // The SVG library measures a path to half a unit of the file.
+        assert_near(one.min.x, other.min.x, 5.0);
+    }
+    for attributes in ["writing-mode='tb'", "textLength='80'", "textLength='80' lengthAdjust='spacingAndGlyphs'"] {
+        let attributes = format!("x='10' y='20' {attributes}");
+        let (plain, mixed) = (boxes(&attributes, "IHI"), boxes(&attributes, "I\u{5d0}I"));
+        if attributes.ends_with("Glyphs'") {
+            assert_near(mixed[2].max.x, plain[2].max.x, 5.0);
+        } else {
+            assert!(mixed[0].min.abs_diff_eq(plain[0].min, 0.1), "{attributes}");
+            assert_near(mixed[2].min.x, plain[2].min.x, 0.5);
+        }
+    }
+}
+
+#[test]
 fn text_from_right_to_left_starts_at_its_right_end() {
     let text = "<text x='90' y='60' direction='rtl' font-family='sans-serif'>\u{5d0} <tspan>\u{5d1} H!</tspan></text>";
     let mut parts = read(&page(text)).parts;

@@ -204,7 +204,18 @@ pub(super) fn write_contents<'a>(
 ) -> Result<(), SourceError> {
     for child in node.children() {
         match (child.text().filter(|_| child.is_text()), &mut simplifier.spans) {
-            (Some(_), Some(spans)) => simplifier.out.extend(spans.remove(&child.id())),
+            (Some(_), Some(spans)) => simplifier.out.extend(spans.remove(&child.id()).into_iter().flatten()),
+            (None, Some(spans)) if !child.descendants().any(|inner| spans.contains_key(&inner.id())) => {}
+            // The SVG library leaves a path at the end of the first span in it, so each span gets the path anew.
+            (None, Some(spans)) if child.has_tag_name("textPath") => {
+                let mut all = std::mem::take(spans);
+                for leaf in child.descendants().map(|inner| inner.id()) {
+                    for span in all.remove(&leaf).into_iter().flatten() {
+                        simplifier.spans = Some([(leaf, vec![span])].into());
+                        simplifier.element(child, own)?;
+                    }
+                }
+            }
             (Some(text), None) => simplifier.out.push_str(&escaped(&own.typography.cased(text))),
             (None, _) => simplifier.element(child, own)?,
         }
