@@ -1,6 +1,7 @@
 //! From a file's bytes to text and back, without loss.
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use kinora_data::likely_encoding;
 
 /// The character encoding of a source file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,11 +13,10 @@ impl Encoding {
 
     /// Decodes a file, keeping any byte-order mark. What is not Unicode is read as Windows-1252, which loses no byte.
     pub fn decode(bytes: &[u8]) -> (String, Self) {
-        let encoding = encoding_rs::Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
-        match encoding.decode_without_bom_handling_and_without_replacement(bytes) {
-            Some(text) => (text.into_owned(), Self(encoding)),
-            None => (WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned(), Self(WINDOWS_1252)),
-        }
+        let marked = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+        let marked = marked.filter(|it| it.decode_without_bom_handling_and_without_replacement(bytes).is_some());
+        let encoding = marked.unwrap_or_else(|| likely_encoding(bytes));
+        (encoding.decode_without_bom_handling(bytes).0.into_owned(), Self(encoding))
     }
 
     /// Encodes a text, or returns `None` if it has a character that this encoding lacks.

@@ -249,7 +249,7 @@ fn with_detail(polygons: [&[DVec2]; 3], lines: &[Polyline; 2], anchors: &Anchors
     };
     let slopes: Vec<[f64; 2]> = (0..count).map(slopes).collect();
     let mut points = Vec::with_capacity(lines[0].points.len() + lines[1].points.len() + count);
-    let mut walks = [0, 1].map(|side| lines[side].walk_from(anchors[0][side]));
+    let mut cursors = [0, 1].map(|side| lines[side].cursor_at(anchors[0][side]));
     for (k, from) in anchors.iter().enumerate() {
         let (to, chord) = (anchors.get(k + 1).copied().unwrap_or(anchors[0].map(|share| share + 1.0)), edge(2, k));
         let (leaving, arriving) = (slopes[k][1], slopes[(k + 1) % count][0]);
@@ -266,9 +266,9 @@ fn with_detail(polygons: [&[DVec2]; 3], lines: &[Polyline; 2], anchors: &Anchors
             let bow = along * (1.0 - along) * (leaving * (1.0 - along) - arriving * along);
             let (mut point, mut next) = (polygons[2][k] + chord * along + chord.perp() * bow, piece / pieces);
             for side in 0..2 {
-                let place = walks[side].advance(from[side] + spans[side] * along);
+                let place = cursors[side].advance(from[side] + spans[side] * along);
                 point += turns[side].rotate(place - polygons[side][k] - edge(side, k) * along);
-                next = next.min((walks[side].next_corner() - from[side]) / spans[side]);
+                next = next.min((cursors[side].next_corner() - from[side]) / spans[side]);
             }
             points.push(point);
             (along, piece) = (next, piece + f64::from(next >= piece / pieces));

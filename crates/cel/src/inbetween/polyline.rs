@@ -59,9 +59,9 @@ impl Polyline {
         self.at(share - share.floor())
     }
 
-    /// Starts a walk round a loop at a share of any lap.
-    pub fn walk_from(&self, share: f64) -> Walk<'_> {
-        Walk { line: self, lap: share.floor(), end: self.after(share - share.floor()) }
+    /// Puts a cursor on a loop, at a share of any lap.
+    pub fn cursor_at(&self, share: f64) -> LoopCursor<'_> {
+        LoopCursor { line: self, lap: share.floor(), end: self.after(share - share.floor()) }
     }
 
     /// The share of the point that is nearest along the line.
@@ -92,15 +92,15 @@ impl Polyline {
     }
 }
 
-/// A place that only moves on round a loop, and so needs no search.
-pub(super) struct Walk<'a> {
+/// A place on a loop. It only moves forward, so finding its edge needs no search.
+pub(super) struct LoopCursor<'a> {
     line: &'a Polyline,
     lap: f64,
     /// The point that ends the edge at hand.
     end: usize,
 }
 
-impl Walk<'_> {
+impl LoopCursor<'_> {
     /// The share of the first point ahead.
     pub fn next_corner(&self) -> f64 {
         self.lap + self.line.shares[self.end]
@@ -161,7 +161,7 @@ fn halve_longest(line: &[DVec2], count: usize) -> Vec<DVec2> {
     points.chain(line.last().copied()).collect()
 }
 
-/// Walks both lines at even speed, stopping at the corners of each, so that none is cut.
+/// LoopCursors both lines at even speed, stopping at the corners of each, so that none is cut.
 fn in_step(polylines: &[Polyline; 2]) -> [Vec<DVec2>; 2] {
     let count = polylines[0].points.len() + polylines[1].points.len();
     let (mut lines, mut next) = ([(); 2].map(|()| Vec::with_capacity(count)), [0; 2]);

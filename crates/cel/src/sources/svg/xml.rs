@@ -1,7 +1,8 @@
 //! From a file's bytes to its XML, forgiving the slips whose meaning is plain.
 
 use crate::sources::SourceError;
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
+use kinora_data::likely_encoding;
 use std::borrow::Cow;
 use std::io::Read;
 use usvg::roxmltree::{Document, Error, Node, ParsingOptions};
@@ -30,7 +31,8 @@ pub fn decoded(bytes: &[u8]) -> Result<String, SourceError> {
         let label = start.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
         Encoding::for_label(label.as_bytes()).map(Encoding::output_encoding)
     };
-    let encoding = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { declared().unwrap_or(WINDOWS_1252) };
+    let likely = likely_encoding(&bytes);
+    let encoding = if likely == UTF_8 { likely } else { declared().unwrap_or(likely) };
     Ok(encoding.decode(&bytes).0.into_owned())
 }
 
