@@ -1,8 +1,10 @@
 //! What kinora's own commands take from an INI file: the scene, its size, its frames and its clock.
 
+use super::keys::{self, Kind};
+use super::settings::{Setting, Source};
 use super::{Reader, Settings, job};
 use crate::disk::{folder_of, is_same_file};
-use crate::{Result, Timing, refuse};
+use crate::{Error, Result, Timing, refuse};
 use kinora_lang::{Limits, Setup};
 use std::path::{Path, PathBuf};
 
@@ -22,6 +24,8 @@ pub struct IniFilm {
     /// What the user should be told of the file.
     pub warnings: Vec<String>,
     setup: Setup,
+    /// The text of the INI file that a pack gets.
+    packed: String,
 }
 
 /// Parts `job.ini[section]`, or returns `None` if the path names no INI file.
@@ -32,6 +36,9 @@ fn split(path: &Path) -> Option<(&Path, Option<&str>)> {
 }
 
 impl IniFilm {
+    /// The name of the INI file in a pack.
+    pub const PACKED_NAME: &str = "kinora-pack.ini";
+
     /// Whether a path is the name of an INI file, with or without a `[section]`.
     pub fn is_named_by(path: &Path) -> bool {
         split(path).is_some()
@@ -59,8 +66,10 @@ impl IniFilm {
         // POV-Ray is usually run in the INI file's folder, which is where such paths start from.
         let from_folder = |path: &PathBuf| path.is_relative().then(|| folder_of(file).join(path));
         setup.library_paths.extend(Vec::from_iter(setup.library_paths.iter().filter_map(from_folder)));
+        let scene = scene_of(&settings, file)?;
         Ok(Some(Self {
-            scene: scene_of(&settings, file)?,
+            packed: for_pack(&settings, &scene).to_ini(),
+            scene,
             size: ["Width", "Height"].map(|key| Some(settings.whole(key)?.clamp(0, u32::MAX.into()) as u32)),
             subset: Some(frames)
                 .filter(|frames| timeline.is_animated() && !frames.iter().copied().eq(timeline.frames())),
@@ -80,6 +89,13 @@ impl IniFilm {
         paths.iter().filter_map(|path| Self::read(path, limits).ok()?).find(|film| is_same_file(&film.scene, scene))
     }
 
+    /// Writes an INI file that gives the same film into the folder of a pack, and returns its path.
+    pub fn pack(&self, folder: &Path) -> Result<PathBuf> {
+        let path = folder.join(Self::PACKED_NAME);
+        std::fs::write(&path, &self.packed).map_err(Error::writing(&path))?;
+        Ok(path)
+    }
+
     /// Adds the file's library paths, declarations, version and header to a setup, whose own come first.
     pub fn add_to(&self, setup: &mut Setup) {
         let is_new = |(name, _): &&(String, String)| setup.declarations.iter().all(|(own, _)| own != name);
@@ -90,6 +106,16 @@ impl IniFilm {
         setup.header = setup.header.take().or(self.setup.header.clone());
         setup.protected_files.extend(self.files.iter().cloned());
     }
+}
+
+/// The settings for a packed scene. They have no shell commands, and no paths but those of the scene and its header.
+fn for_pack(settings: &Settings, scene: &Path) -> Settings {
+    let is_kept = |setting: &&Setting| {
+        setting.key == "Include_Header" || !matches!(keys::key(setting.key), Some((_, Kind::Path | Kind::Command)))
+    };
+    let value = scene.file_name().unwrap_or_default().to_string_lossy().into();
+    let name = Setting { key: "Input_File_Name", value, source: Source::CommandLine };
+    Settings(std::iter::once(name).chain(settings.0.iter().filter(is_kept).cloned()).collect())
 }
 
 /// The scene that an INI file names, in that file's folder first. With no name, it is the scene of the file's own name.

@@ -31,6 +31,7 @@ pub use request::Request;
 use arguments::{Check, Command, Edit, Estimate, Export, Program, Render, Task};
 use clap::{CommandFactory, Parser};
 use console::{Console, Stream};
+use farm::Pack;
 use kinora_film::{Error, Result, clear_cache};
 use kinora_lang::{Style, has_extension};
 use std::ffi::OsString;
@@ -99,7 +100,10 @@ fn run_task(mut task: Task, console: &Arc<Console>) -> Result<()> {
     let warn = |warning| console.warn(warning);
     match &mut task {
         Task::Render(Render { job, .. }) | Task::Estimate(Estimate { job, .. }) => job.scene.read_ini(&warn)?,
-        Task::Check(Check { scene, .. }) | Task::Export(Export { scene, .. }) => scene.read_ini(&warn)?,
+        Task::Check(Check { scene, .. }) | Task::Export(Export { scene, .. }) | Task::Pack(Pack { scene, .. }) => {
+            scene.read_ini(&warn)?;
+        }
+        Task::Farm(command) => command.job_options().map_or(Ok(()), |options| options.scene.read_ini(&warn))?,
         _ => {}
     }
     match task {

@@ -50,10 +50,7 @@ impl Request {
     pub fn start(&mut self, setup: Setup) -> Result<(Engine, Job)> {
         let (options, warn) = (&mut self.0, warner(&setup));
         options.scene.read_ini(&warn)?;
-        let mut setup = options.scene.evaluation.applied_to(setup, &warn)?;
-        if let Some(ini) = &options.scene.ini {
-            ini.add_to(&mut setup);
-        }
+        let setup = options.scene.applied_to(setup, &warn)?;
         let mut engine = options.engine(setup.clone(), false)?;
         let job = options.job(&mut engine)?;
         if let Some(deadline) = options.deadline {

@@ -58,12 +58,19 @@ impl SceneOptions {
         self.size.unwrap_or([width.unwrap_or(800), height.unwrap_or(600)])
     }
 
-    /// Makes the evaluator's setup. It also starts the threads and catches Ctrl-C, so call it once.
-    pub fn setup(&self, console: &Arc<Console>) -> Result<Setup> {
-        let mut setup = self.evaluation.setup(console)?;
+    /// Sets what the options and any INI file say of evaluating.
+    pub fn applied_to(&self, setup: Setup, warn: Warn) -> Result<Setup> {
+        let mut setup = self.evaluation.applied_to(setup, warn)?;
         if let Some(ini) = &self.ini {
             ini.add_to(&mut setup);
         }
+        Ok(setup)
+    }
+
+    /// Makes the evaluator's setup. It also starts the threads and catches Ctrl-C, so call it once.
+    pub fn setup(&self, console: &Arc<Console>) -> Result<Setup> {
+        start_threads(self.evaluation.threads.map(usize::from));
+        let setup = self.applied_to(Setup::default(), &|warning| console.warn(warning))?;
         Ok(Setup { cancel: signals::cancel_on_interrupt(INTERRUPTED), sink: console.sink(), ..setup })
     }
 

@@ -254,3 +254,16 @@ fn a_submission_names_the_files_that_it_takes_from_outside_the_scenes_folder() {
     assert_says(&said, "far.inc from outside the scene's folder");
     assert!(!said.contains("near.inc"), "{said}");
 }
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn the_last_job_places_sounds_by_the_declarations() {
+    let scene = "// ANIMATION 200\n#ifndef (Start) #declare Start = 0; #end sound { \"s.wav\" at Start }";
+    let sandbox = Sandbox::with(&[("a.pov", scene)]);
+    sandbox.write("s.wav", crate::wav::mono_wav(48_000, &[9000; 480]));
+    submit(&sandbox, "farm slurm a.pov --size 8x8 -o out/f.mov --chunks 1 --declare Start=0.1").success();
+    sandbox.succeed("farm work out/.kinora/farm/f.mov 0");
+    submit(&sandbox, "farm finish out/.kinora/farm/f.mov").success();
+    let samples = sandbox.command("ffmpeg", "-i out/f.mov -ac 1 -f s16le -").output().unwrap().stdout;
+    assert_eq!(samples.chunks(2).position(|sample| sample != [0, 0]), Some(4800));
+}

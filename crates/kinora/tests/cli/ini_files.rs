@@ -1,5 +1,6 @@
 //! kinora's own commands, given an INI file in place of a scene.
 
+use crate::farm::submit;
 use crate::sandbox::{Sandbox, assert_says};
 
 const SCENE: &str =
@@ -26,10 +27,29 @@ fn an_ini_file_without_a_scene_names_the_cause() {
     let sandbox = Sandbox::with(&[("a.ini", "Width=4"), ("b.ini", "Input_File_Name=gone.pov")]);
     sandbox.fail("render a.ini", "a.ini names no scene file");
     sandbox.fail("check b.ini", "cannot find the scene gone.pov");
-    for arguments in ["pack a.ini -o p", "pack a.ini[part] -o p", "farm slurm a.ini[part] --dry-run"] {
-        sandbox.fail(arguments, "takes a scene, not an INI file");
-    }
     sandbox.write("a.pov", "");
     sandbox.succeed("render a.ini");
     assert_eq!(sandbox.image("a.png").dimensions(), (4, 600));
+}
+
+#[test]
+fn a_pack_and_a_farm_keep_the_film_of_an_ini_file() {
+    let ini = "Input_File_Name=\"my scene\"\nWidth=6\nHeight=4\nFinal_Frame=4\nInitial_Clock=10\nFinal_Clock=40\n\
+        Declare='Word=\"ab cd\"'\nLibrary_Path=lib\nInclude_Header=top.inc\nPost_Scene_Command=false\n\
+        [part]\nSubset_Start_Frame=3\n";
+    let header = ("old/lib/top.inc", "#declare Top = 8 * strlen(Word);");
+    let sandbox = Sandbox::with(&[("old/my scene.pov", SCENE), ("old/job.ini", ini), header]);
+    sandbox.succeed("pack old/job.ini -o p");
+    submit(&sandbox, "farm slurm old/job.ini[part] -o farm/#.png --chunks 1").success();
+    std::fs::remove_dir_all(sandbox.path("old")).unwrap();
+
+    sandbox.succeed("render p/kinora-pack.ini -o f/#.png");
+    assert_eq!(sandbox.greys(&["f/1.png", "f/3.png", "f/4.png"]), [64, 191, 255]);
+    assert!(!sandbox.text("p/kinora-pack.ini").contains("Command"));
+    let job = format!("farm/.kinora/farm/{}", sandbox.list("farm/.kinora/farm")[0]);
+    sandbox.succeed(&format!("farm work {job} 0"));
+    submit(&sandbox, &format!("farm finish {job}")).success();
+    assert_eq!(sandbox.list("farm"), [".kinora", "3.png", "4.png"]);
+    assert_eq!(sandbox.greys(&["farm/3.png", "farm/4.png"]), [191, 255]);
+    assert_eq!(sandbox.image("farm/3.png").dimensions(), (6, 4));
 }

@@ -39,6 +39,16 @@ pub enum Farm {
     },
 }
 
+impl Farm {
+    /// The options of the job, if the command submits one.
+    pub fn job_options(&mut self) -> Option<&mut JobOptions> {
+        match self {
+            Self::Slurm(Slurm { submission, .. }) | Self::Ssh(Ssh { submission, .. }) => Some(&mut submission.job),
+            _ => None,
+        }
+    }
+}
+
 /// What the last job is told of the chunks that it waited for.
 #[derive(Args)]
 pub struct Round {
@@ -61,7 +71,7 @@ pub struct Jobs {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Farm", mut_arg("scene", without_ini))]
+#[command(next_help_heading = "Farm")]
 #[command(mut_args(hide_if_refused))]
 pub struct Submission {
     /// Cut the work into so many chunks [default: by the estimate]
@@ -126,7 +136,6 @@ pub struct Ssh {
 }
 
 #[derive(Args)]
-#[command(mut_arg("scene", without_ini))]
 pub struct Pack {
     /// The folder to write, new or empty
     #[arg(short, long, value_name = "DIR")]
@@ -138,11 +147,6 @@ pub struct Pack {
 /// A farm refuses two options of `render`. They are still parsed, so that it can say why.
 fn hide_if_refused(option: Arg) -> Arg {
     if matches!(option.get_id().as_str(), "deadline" | "shard") { option.hide(true) } else { option }
-}
-
-/// Rewords the help of the scene, since a pack and a farm refuse an INI file.
-fn without_ini(scene: Arg) -> Arg {
-    scene.help("A POV-Ray scene. A first line like `// ANIMATION 4000` makes it a film of so many milliseconds")
 }
 
 /// Whether a host's name or a remote folder is safe unquoted. GNU parallel, rsync and the login shell each parse it.

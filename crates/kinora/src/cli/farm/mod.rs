@@ -39,25 +39,16 @@ pub fn run(command: &Farm, console: &Arc<Console>) -> Result<()> {
 }
 
 pub fn pack(Pack { output, scene }: &Pack, console: &Arc<Console>) -> Result<()> {
-    refuse_ini(&scene.scene)?;
     let (engine, job) = scene.dry_run_job(None, scene.plain_options(), console)?;
     let summary = engine.pack(&job, output)?;
     let files = units::count(summary.files, "file");
     console.end_progress();
     summary.notices().for_each(|notice| console.say(Stream::Warning, &notice));
-    let packed = output.join(scene.scene.file_name().unwrap_or_default());
+    let packed = match &scene.ini {
+        Some(ini) => ini.pack(output)?,
+        None => output.join(scene.scene.file_name().unwrap_or_default()),
+    };
     console.say(Stream::Statistic, &format!("{}: packed with all that it reads, {files} in all", packed.display()));
-    Ok(())
-}
-
-/// A pack holds a scene and what it reads, so an INI file's settings would be left behind.
-fn refuse_ini(scene: &Path) -> Result<()> {
-    if IniFilm::is_named_by(scene) {
-        refuse!(
-            "a pack or a farm takes a scene, not an INI file\n\
-             give the scene the lines `// ANIMATION` and `// CLOCK`, and pass its size with --size"
-        );
-    }
     Ok(())
 }
 
@@ -80,7 +71,6 @@ impl<'a> Submitter<'a> {
         if options.deadline.is_some() || options.selection.shard.is_some() {
             refuse!("a farm takes neither --deadline nor --shard: it shares out the frames itself");
         }
-        refuse_ini(&options.scene.scene)?;
         let setup = options.scene.dry_run_setup(console)?;
         let mut engine = options.engine(setup.clone(), false)?;
         let job = options.job(&mut engine)?;
@@ -141,7 +131,10 @@ impl<'a> Submitter<'a> {
         let summary = self.engine.write_job_folder(plan, &self.job, &self.job_folder)?;
         summary.notices().for_each(|notice| self.console.say(Stream::Warning, &notice));
         let silent = Setup { sink: Arc::new(|_| {}), ..self.setup.clone() };
-        let (mut engine, job) = packed(&options_of(plan)?, silent, &self.job_folder)?;
+        if let Some(ini) = &self.submission.job.scene.ini {
+            ini.pack(&self.job_folder.path(JobFolder::PACK))?;
+        }
+        let (mut engine, job) = packed(&options_in_pack(plan, &self.job_folder)?, silent, &self.job_folder)?;
         engine.verify_first_frame(&job, plan)?;
         if self.job_folder.path(CANCEL).exists() {
             return Err(Error::Cancelled);
@@ -173,15 +166,26 @@ fn command_of(plan: &Plan) -> Option<Farm> {
     if let Task::Farm(farm) = *task { Some(farm) } else { None }
 }
 
-/// Returns the submitter's options, changed to name the scene in the pack.
+/// Returns the submitter's options.
 fn options_of(plan: &Plan) -> Result<JobOptions> {
     let mut options = match command_of(plan) {
         Some(Farm::Slurm(arguments)) => arguments.submission.job,
         Some(Farm::Ssh(arguments)) => arguments.submission.job,
         _ => refuse!("the plan of {} does not hold a farm command", plan.invocation.output.display()),
     };
-    options.scene.scene = options.scene.scene.file_name().unwrap_or_default().into();
     options.output.output = Some(plan.invocation.output.clone());
+    Ok(options)
+}
+
+/// Returns the submitter's options, changed to name the scene in the pack, and with what the pack's INI file says.
+fn options_in_pack(plan: &Plan, job_folder: &JobFolder) -> Result<JobOptions> {
+    let mut options = options_of(plan)?;
+    let scene = &mut options.scene;
+    if IniFilm::is_named_by(&scene.scene) {
+        scene.scene = job_folder.path(JobFolder::PACK).join(IniFilm::PACKED_NAME);
+        scene.read_ini(&|_| {})?;
+    }
+    scene.scene = scene.scene.file_name().unwrap_or_default().into();
     Ok(options)
 }
 
@@ -196,7 +200,7 @@ fn packed(options: &JobOptions, setup: Setup, job_folder: &JobFolder) -> Result<
 fn work(job_folder: &JobFolder, chunk: Option<usize>, threads: Option<u16>, console: &Arc<Console>) -> Result<()> {
     let plan = Plan::read_for_work(job_folder)?;
     let Some(chunk) = chunk else { return Ok(()) };
-    let mut options = options_of(&plan)?;
+    let mut options = options_in_pack(&plan, job_folder)?;
     options.scene.evaluation.threads = threads.or(options.scene.evaluation.threads);
     let (engine, job) = super::leak(packed(&options, options.scene.setup(console)?, job_folder)?);
     console.begin_progress(plan.chunks.get(chunk).filter(|_| !plan.is_in_strips).map_or(1, Vec::len));
@@ -214,7 +218,9 @@ fn finish(job_folder: &JobFolder, threads: Option<u16>, round: &Round, console: 
     }
     let folder: &Path = &plan.invocation.working_folder;
     env::set_current_dir(folder).map_err(Error::reading(folder))?;
-    let (mut engine, job) = packed(&options_of(&plan)?, Setup::default(), job_folder)?;
+    // The film's shots and sounds may depend on the job's declarations.
+    let options = options_in_pack(&plan, job_folder)?;
+    let (mut engine, job) = packed(&options, options.scene.applied_to(Setup::default(), &|_| {})?, job_folder)?;
     if let Some(Farm::Slurm(arguments)) = command_of(&plan) {
         match slurm::submit_again(&arguments, round, (&plan, &job, &engine.options), job_folder, console) {
             Ok(true) => return Ok(()),
