@@ -158,6 +158,7 @@ fn a_last_row_of_totals_is_no_data() {
         "day,rain\nMon,1.5\nTue,4\nTotal,5.5\n",
         "day;rain\r\nMo;1,5\r\nDi;4\r\n;\r\nSumme:;5,5\r\n;\r\n",
         "day,hours,rain\n1,8,1.5\n2,8,4\nGrand Total,,5.51",
+        "rain,day\n1.5,Mon\n4,Tue\n5.5,Total\n",
         "day rain\n1 1.5\n2 4\nAll 5.5\n# end\n",
     ] {
         assert_holds(open(table, &["rain"]), &[2], &[1.5, 4.0]);
@@ -165,6 +166,7 @@ fn a_last_row_of_totals_is_no_data() {
     assert_holds(open("x,y\n1,5\n2,6\nTOTAL,11", &[]), &[2, 2], &[1.0, 5.0, 2.0, 6.0]);
     // The name and the sum are both needed, since Total is also a company and 3 is also a count.
     assert_holds(open("firm,wells\nEni,1\nBP,2\nTotal,7", &["wells"]), &[3], &[1.0, 2.0, 7.0]);
+    assert_holds(open("id,who,x,y\n1,men,5,6\n2,women,7,8\n3,all,6,7", &["x"]), &[3], &[5.0, 7.0, 6.0]);
     assert_holds(open("firm,wells\nEni,1\nBP,2\nOMV,3", &["wells"]), &[3], &[1.0, 2.0, 3.0]);
 }
 

@@ -1,6 +1,6 @@
 //! The row of totals with which a spreadsheet often ends a table.
 
-use super::numbers::{Decimal, is_missing};
+use super::numbers::{Decimal, is_missing, is_number};
 use super::rows::Row;
 
 /// What spreadsheets and pandas call that row, in lower case.
@@ -19,10 +19,9 @@ const LABELS: [&str; 12] = [
     "total general",
 ];
 
-/// Tells whether a row's first word is a name for totals.
+/// Tells whether one of a row's cells is a name for totals.
 pub(super) fn is_labelled(row: &Row) -> bool {
-    let first = row.cells().find(|cell| !cell.is_empty()).unwrap_or_default().trim_end_matches(':');
-    LABELS.iter().any(|label| label.eq_ignore_ascii_case(first))
+    row.cells().any(|cell| LABELS.iter().any(|label| label.eq_ignore_ascii_case(cell.trim_end_matches(':'))))
 }
 
 /// The sums of the columns of some rows. Each is kept for both decimal marks, since the table's is not known yet.
@@ -45,12 +44,14 @@ impl Sums {
         }
     }
 
-    /// Tells whether these are several rows, and another holds the sum of at least one of their columns.
+    /// Tells whether these are several rows, and at least half of the numbers in another are their sums. Its
+    /// other numbers may be means or shares.
     pub fn are_in(&self, row: &Row) -> bool {
         let is_sum = |(sums, cell): (&[f64; 2], &str)| {
             let is_near = |sum: f64, total: f64| sum != 0.0 && (total - sum).abs() <= TOLERANCE * sum.abs();
             sums.iter().zip(MARKS).any(|(&sum, mark)| mark.parse(cell).is_some_and(|total| is_near(sum, total)))
         };
-        self.rows > 1 && self.columns.iter().zip(row.cells()).any(is_sum)
+        let sums = self.columns.iter().zip(row.cells()).filter(|&pair| is_sum(pair)).count();
+        self.rows > 1 && sums > 0 && 2 * sums >= row.cells().filter(|cell| is_number(cell)).count()
     }
 }
