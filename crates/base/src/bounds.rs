@@ -1,6 +1,16 @@
 //! Axis-aligned boxes.
 
 use crate::{Content, DAffine3, DVec3};
+use smallvec::SmallVec;
+
+/// Returns the median of some points on each axis, which is near most of them even if a few lie far away.
+pub fn median_point(points: impl Iterator<Item = DVec3>) -> DVec3 {
+    let mut points: SmallVec<[DVec3; 16]> = points.filter(|point| point.is_finite()).collect();
+    DVec3::from_array([0, 1, 2].map(|axis| {
+        points.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
+        points.get(points.len() / 2).map_or(0.0, |point| point[axis])
+    }))
+}
 
 /// An axis-aligned bounding box.
 #[derive(Clone, Copy, Debug, PartialEq, Content)]

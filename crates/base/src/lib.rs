@@ -18,7 +18,7 @@ pub mod simd;
 mod transform;
 mod triple;
 
-pub use bounds::Aabb;
+pub use bounds::{Aabb, median_point};
 pub use cancel::{Cancel, Cancelled};
 pub use colour::{Gamma, Rgb, Rgbft, grey};
 pub use column::{BLOCK, Column, Rgbs, Vec3s};

@@ -1,8 +1,8 @@
 //! The choice of SIMD instructions, made once per process.
 //!
 //! Enter lane code with `vectorized!(simd => kernel(simd, ...))`, where `kernel` is marked `#[simd]` and all that it
-//! calls is `#[simd]` or `#[inline(always)]`. Results must not depend on the level: use fixed widths (`f64x8`,
-//! `f32x16`), and keep `mul_add`, approximate reciprocals and `min`/`max` of NaNs to conservative culling.
+//! calls is `#[simd]` or `#[inline(always)]`. Results must not depend on the level: give sums across lanes a fixed
+//! width, and keep `mul_add`, approximate reciprocals and `min`/`max` of NaNs to conservative culling.
 
 pub use fearless_simd::{Level, dispatch};
 use std::sync::LazyLock;

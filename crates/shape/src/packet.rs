@@ -3,7 +3,7 @@
 use crate::prelude::*;
 use fearless_simd::f64x4;
 use kinora_base::lanes::Quarter;
-use kinora_kernel::shape::Ray as Rays;
+use kinora_kernel::shape as formulas;
 use std::ops::{Add, Mul};
 
 /// The number of rays in a packet.
@@ -13,7 +13,7 @@ pub const PACKET: usize = kinora_base::BLOCK;
 pub type Points = kinora_base::lanes::Block3<f64>;
 
 /// Half of a packet, in SIMD lanes.
-pub(crate) type Ray8<S> = Rays<f64x8<S>>;
+pub(crate) type Ray8<S> = formulas::Ray<f64x8<S>>;
 
 /// Rays in a shape's own space. Directions keep the scale of the transform, so distances are the world's.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,6 +31,18 @@ pub struct RayPacket {
     pub rejected: [u8; PACKET],
     /// The lanes that hold a ray. The others hold anything, NaN included.
     pub active: Lanes,
+    /// What is asked of the rays.
+    pub mode: TraceMode,
+}
+
+/// What a search must find out.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum TraceMode {
+    /// The first hit is wanted.
+    #[default]
+    ClosestHit,
+    /// It matters only whether there is a hit. Some shapes can tell that sooner than they can find the first.
+    AnyHit,
 }
 
 /// One lane of a [`RayPacket`].
@@ -85,9 +97,14 @@ impl RayPacket {
 
     /// Loads a group of the rays, in the space that `to_local` leads to.
     #[inline(always)]
-    pub(crate) fn load<G: Doubles>(&self, group: G, active: Lanes, to_local: Option<&DAffine3>) -> Rays<G::Vector> {
+    pub(crate) fn load<G: Doubles>(
+        &self,
+        group: G,
+        active: Lanes,
+        to_local: Option<&DAffine3>,
+    ) -> formulas::Ray<G::Vector> {
         let (origin, direction) = (in_space(group, &self.origin, to_local), in_space(group, &self.direction, None));
-        Rays {
+        formulas::Ray {
             origin,
             direction: if let Some(to_local) = to_local {
                 direction.times_matrix(&to_local.matrix3)
@@ -139,7 +156,7 @@ impl HitPacket {
     }
 }
 
-/// A half or a quarter of a packet, for code that takes either.
+/// The loads that halves and quarters of a packet share, so that one generic function serves both.
 pub(crate) trait Doubles: Copy {
     type Vector: kinora_kernel::Real + Add<f64, Output = Self::Vector> + Mul<f64, Output = Self::Vector>;
 

@@ -1,9 +1,9 @@
-//! The shapes as values. The commonest are held in place, and the rest sit behind [`Shape`].
+//! The shapes as values. The commonest are held in place, and the rest are shared.
 
 use crate::analytic::Triangle;
 use crate::prelude::*;
 use kinora_base::{Digester, Shared};
-use kinora_kernel::shape::cone::Cone;
+use kinora_kernel::shape::{cone::Cone, cuboid::Cuboid, plane::Plane, sphere::Sphere};
 use std::sync::Arc;
 
 /// One shape, without a transform.
@@ -68,34 +68,31 @@ impl Primitive {
         Self::Shape(AnyShape::shared(Box::new(shape)))
     }
 
-    /// Returns the primitive's keyword in the scene language.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Sphere { .. } => "sphere",
-            Self::Box(_) => "box",
-            Self::Plane { .. } => "plane",
-            Self::Cone { radii, .. } if radii[0] == radii[1] => "cylinder",
-            Self::Cone { .. } => "cone",
-            Self::Triangle(triangle) if triangle.normals.is_some() => "smooth_triangle",
-            Self::Triangle(_) => "triangle",
-            Self::Shape(shape) => shape.0.name(),
+    /// Asks something of the primitive's shape.
+    #[inline]
+    fn ask<T>(&self, question: impl FnOnce(&dyn Shape) -> T) -> T {
+        match *self {
+            Self::Sphere { centre, radius } => question(&Sphere { centre, radius }),
+            Self::Box(corners) => question(&Cuboid(corners)),
+            Self::Plane { normal, distance } => question(&Plane { normal, distance }),
+            Self::Cone { ends, radii, open } => question(&Cone::new(ends, radii, open)),
+            Self::Triangle(ref triangle) => question(&**triangle),
+            Self::Shape(ref shape) => question(&*shape.0),
         }
+    }
+
+    /// Does as [`Shape::name`].
+    pub fn name(&self) -> &'static str {
+        self.ask(Shape::name)
     }
 
     /// Does as [`Shape::extent`].
     pub fn extent(&self, to_world: &DAffine3) -> Aabb {
-        match *self {
-            Self::Sphere { centre, radius } => Aabb::around(centre, DVec3::splat(radius)).transformed(to_world),
-            Self::Box(corners) => corners.transformed(to_world),
-            Self::Plane { .. } => Aabb::EVERYTHING,
-            Self::Cone { ends, radii, open } => Cone::new(ends, radii, open).extent(to_world),
-            Self::Triangle(ref triangle) => triangle.extent(to_world),
-            Self::Shape(ref shape) => shape.0.extent(to_world),
-        }
+        self.ask(|shape| shape.extent(to_world))
     }
 
     /// Does as [`Shape::has_inside`].
     pub fn has_inside(&self) -> bool {
-        if let Self::Shape(shape) = self { shape.0.has_inside() } else { !matches!(self, Self::Triangle(_)) }
+        self.ask(Shape::has_inside)
     }
 }

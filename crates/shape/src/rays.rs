@@ -101,12 +101,3 @@ pub enum Occlusion {
     /// There is an opaque surface.
     Blocked,
 }
-
-/// What a search must find out.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum TraceMode {
-    /// The first hit is wanted.
-    ClosestHit,
-    /// It matters only whether there is a hit.
-    AnyHit,
-}

@@ -1,12 +1,16 @@
 //! What a shape must be able to do.
 
 use crate::prelude::*;
+use crate::world::polytope;
 use kinora_field::function::{Graph, Term};
 use kinora_kernel::shape::plane::Plane;
 use smallvec::SmallVec;
 
 /// Numbers in a mesh's or blob's own list of textures, with weights that sum to 1. `None` is the object's texture.
 pub type TextureWeights = SmallVec<[(Option<u32>, f32); 4]>;
+
+/// Some planes, such as the faces of a polyhedron.
+pub type Planes = SmallVec<[Plane; 16]>;
 
 /// A shape in its own space. What a lane is told must depend on that lane alone, never on its neighbours, and a
 /// hit's distance must not depend on `t_max`.
@@ -17,13 +21,19 @@ pub trait Shape: Content + std::fmt::Debug + std::any::Any + Send + Sync {
     /// Returns a box around the whole surface, which is as tight as is cheap.
     fn bounds(&self) -> Aabb;
 
-    /// Finds each active ray's first hit and returns the lanes that have one. Other lanes of `hits` may be overwritten.
-    fn intersect(&self, rays: &RayPacket, noise: NoiseSettings, hits: &mut HitPacket) -> Lanes;
-
-    /// Returns the active rays that have a hit. Some shapes can tell that sooner than they can find the first.
-    fn intersect_any(&self, rays: &RayPacket, noise: NoiseSettings, scratch: &mut HitPacket) -> Lanes {
-        self.intersect(rays, noise, scratch)
+    /// Does as [`Self::bounds`] for the transformed shape.
+    fn world_bounds(&self, to_world: &DAffine3) -> Aabb {
+        polytope::world_bounds(self.bounds(), to_world)
     }
+
+    /// Returns a bound on how far the inside reaches along a unit vector.
+    fn support(&self, direction: DVec3) -> f64 {
+        if self.bounds_hold_inside() { polytope::box_support(self.bounds(), direction) } else { f64::INFINITY }
+    }
+
+    /// Finds each active ray's first hit, or any if the packet's `mode` allows, and returns the lanes that have one. Other
+    /// lanes of `hits` may be overwritten.
+    fn intersect(&self, rays: &RayPacket, noise: NoiseSettings, hits: &mut HitPacket) -> Lanes;
 
     /// Returns those of the `active` points that lie inside. Only a shape that has no inside may leave this out.
     fn contains(&self, _points: &Points, _active: Lanes, _noise: NoiseSettings) -> Lanes {
@@ -56,7 +66,7 @@ pub trait Shape: Content + std::fmt::Debug + std::any::Any + Send + Sync {
 
     /// Returns the planes of the faces, if the shape is a convex polyhedron: all of its surface lies in them, and all of
     /// its inside behind them.
-    fn convex_faces(&self) -> Option<Vec<Plane>> {
+    fn convex_faces(&self) -> Option<Planes> {
         None
     }
 

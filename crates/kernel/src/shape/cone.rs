@@ -5,7 +5,7 @@ use super::{Intersection, Interval, Ray};
 use crate::roots::quadratic_roots;
 use crate::vector::splat;
 use crate::{Double, Mask};
-use kinora_base::{Aabb, DAffine3, DVec3, Triple};
+use kinora_base::{Aabb, Content, DAffine3, DVec3, Triple};
 
 /// The numbers of the parts. A cap's number, less `SIDE`, is the way it faces along the axis.
 const BASE: f64 = 0.0;
@@ -19,7 +19,7 @@ const INSIDE_MARGIN: f64 = 1e-10;
 const SPLIT_GAIN: f64 = 0.72;
 
 /// A cone, or a cylinder if its radius does not change.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Content)]
 // The compiler multiplies neighbouring fields as one vector. After them, `open` would be read as a subnormal number,
 // which stalls the processor.
 #[repr(C)]
@@ -44,7 +44,7 @@ impl Cone {
     /// Finds the first hit. `None` is a quick way to say that no lane has one.
     #[inline(always)]
     pub fn intersect<R: Double>(&self, ray: &Ray<R>) -> Option<Intersection<R>> {
-        if self.slope == 0.0 {
+        if self.is_cylinder() {
             return self.intersect_cylinder(ray);
         }
         let ((height, offset), (climb, drift)) =
@@ -130,6 +130,12 @@ impl Cone {
         (along, vector - axis * along)
     }
 
+    /// Tells whether the radius is the same all along.
+    #[inline(always)]
+    pub fn is_cylinder(&self) -> bool {
+        self.slope == 0.0
+    }
+
     fn ends(&self) -> [DVec3; 2] {
         [self.base, self.base + self.axis * self.length]
     }
@@ -146,8 +152,7 @@ impl Cone {
     }
 
     /// Returns tight bounds in the world.
-    pub fn bounds(&self, to_world: Option<&DAffine3>) -> Aabb {
-        let to_world = to_world.unwrap_or(&DAffine3::IDENTITY);
+    pub fn bounds(&self, to_world: &DAffine3) -> Aabb {
         let half_size = circle_half_size(&(to_world.matrix3 * rotation_from_z(self.axis)));
         let cap = |end: usize| Aabb::around(to_world.transform_point3(self.ends()[end]), half_size * self.radii()[end]);
         cap(0).union(cap(1))

@@ -2,10 +2,10 @@
 
 use super::{Intersection, Interval, Ray};
 use crate::{Double, Mask};
-use kinora_base::{Aabb, DAffine3, DMat3, DVec2, DVec3, Triple};
+use kinora_base::{Aabb, Content, DAffine3, DMat3, DVec2, DVec3, Triple};
 
 /// A box whose faces are square to the axes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Content)]
 pub struct Cuboid(pub Aabb);
 
 impl Cuboid {

@@ -5,11 +5,11 @@ use super::transforms::{MAX_SKEW, radial_scale};
 use super::{Intersection, Ray};
 use crate::vector::splat;
 use crate::{Double, Mask};
-use kinora_base::{Aabb, DAffine3, DVec2, DVec3, Triple, math};
+use kinora_base::{Aabb, Content, DAffine3, DVec2, DVec3, Triple, math};
 use std::f64::consts::PI;
 
 /// A sphere.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Content)]
 pub struct Sphere {
     /// The centre.
     pub centre: DVec3,
@@ -63,8 +63,7 @@ impl Sphere {
 
     /// Returns tight bounds in the world.
     #[inline]
-    pub fn bounds(self, to_world: Option<&DAffine3>) -> Aabb {
-        let Some(to_world) = to_world else { return Aabb::around(self.centre, DVec3::splat(self.radius)) };
+    pub fn bounds(self, to_world: &DAffine3) -> Aabb {
         let half_size = DVec3::from([0, 1, 2].map(|axis| to_world.matrix3.row(axis).length()));
         Aabb::around(to_world.transform_point3(self.centre), half_size * self.radius)
     }

@@ -6,7 +6,7 @@
 use crate::camera::{Positions, Sampler};
 use crate::integrator::Radiance;
 use crate::tile::TILE;
-use crate::{Options, Rect};
+use crate::{AntialiasMethod, Options, Rect};
 use glam::Vec4;
 use kinora_base::DVec2;
 use std::sync::OnceLock;
@@ -19,8 +19,11 @@ pub(crate) struct Borders {
 }
 
 impl Borders {
-    /// Makes room for all the tiles of a picture.
+    /// Makes room for all the tiles of a picture, if its anti-aliasing looks at borders.
     pub fn new(options: &Options) -> Self {
+        if options.antialias.is_none_or(|antialias| antialias.method != AntialiasMethod::Grid) {
+            return Self::default();
+        }
         let (tiles_across, tiles_down) = (options.width.div_ceil(TILE), options.height.div_ceil(TILE));
         Self { tiles_across, tiles: vec![OnceLock::new(); tiles_across as usize * tiles_down as usize] }
     }

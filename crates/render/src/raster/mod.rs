@@ -132,12 +132,26 @@ impl Drawing {
 }
 
 impl Draft {
-    fn search(
-        &self,
-        rays: &RayPacket,
-        trace: impl FnOnce(&RayPacket, &mut HitPacket) -> Lanes,
-        found: &mut HitPacket,
-    ) -> Lanes {
+    fn look_up(&self, viewpoint: usize, ray: &Ray) -> Option<Hit> {
+        let mut hit = self.drawing.buffers[viewpoint].iter().find_map(|buffer| buffer.look_up(ray))?;
+        // A hit before the bounds would be found or not by the order of the search.
+        let sides = [self.drawing.bounds.min, self.drawing.bounds.max].map(|side| (side - ray.origin) / ray.direction);
+        hit.distance = hit.distance.max(sides[0].min(sides[1]).max_element());
+        hit.part |= DRAWN;
+        (ray.t_min < hit.distance && hit.distance < ray.t_max).then_some(hit)
+    }
+}
+
+impl Shape for Draft {
+    fn name(&self) -> &'static str {
+        self.surface.0.name()
+    }
+
+    fn bounds(&self) -> Aabb {
+        self.drawing.bounds
+    }
+
+    fn intersect(&self, rays: &RayPacket, noise: NoiseSettings, found: &mut HitPacket) -> Lanes {
         let (mut drawn, mut hit_lanes, mut others) = (HitPacket::default(), 0, 0);
         for lane in each_lane(rays.active) {
             let ray = rays.ray(lane);
@@ -159,39 +173,12 @@ impl Draft {
                 let error = CLEARANCE / self.drawing.camera.detail(ray.origin, 0.0);
                 rays.t_min[lane] = ray.t_min.max(error / ray.direction.length());
             }
-            traced = trace(&rays, found);
+            traced = self.surface.0.intersect(&rays, noise, found);
         }
         for lane in each_lane(hit_lanes) {
             found.set(lane, drawn.get(lane));
         }
         hit_lanes | traced
-    }
-
-    fn look_up(&self, viewpoint: usize, ray: &Ray) -> Option<Hit> {
-        let mut hit = self.drawing.buffers[viewpoint].iter().find_map(|buffer| buffer.look_up(ray))?;
-        // A hit before the bounds would be found or not by the order of the search.
-        let sides = [self.drawing.bounds.min, self.drawing.bounds.max].map(|side| (side - ray.origin) / ray.direction);
-        hit.distance = hit.distance.max(sides[0].min(sides[1]).max_element());
-        hit.part |= DRAWN;
-        (ray.t_min < hit.distance && hit.distance < ray.t_max).then_some(hit)
-    }
-}
-
-impl Shape for Draft {
-    fn name(&self) -> &'static str {
-        self.surface.0.name()
-    }
-
-    fn bounds(&self) -> Aabb {
-        self.drawing.bounds
-    }
-
-    fn intersect(&self, rays: &RayPacket, noise: NoiseSettings, found: &mut HitPacket) -> Lanes {
-        self.search(rays, |rays, hits| self.surface.0.intersect(rays, noise, hits), found)
-    }
-
-    fn intersect_any(&self, rays: &RayPacket, noise: NoiseSettings, scratch: &mut HitPacket) -> Lanes {
-        self.search(rays, |rays, hits| self.surface.0.intersect_any(rays, noise, hits), scratch)
     }
 
     fn has_inside(&self) -> bool {

@@ -7,11 +7,11 @@ use kinora_kernel::shape::{
     Intersection, Ray, cone::Cone, cuboid::Cuboid, plane::Disc, plane::Plane, quadric::Quadric, sphere::Sphere,
 };
 
-/// POV-Ray loses sight of most shapes beyond this distance.
-pub(crate) const MAX_DISTANCE: f64 = 1e7;
-
 /// The formulas of a shape whose hits have a closed form.
 pub(crate) trait Analytic {
+    /// POV-Ray loses sight of the shape beyond this distance, unless the shape has been deformed.
+    const MAX_DISTANCE: f64;
+
     fn intersect<R: Double>(&self, ray: &Ray<R>) -> Option<Intersection<R>>;
 
     fn contains<R: Double>(&self, point: Triple<R>) -> R::Mask;
@@ -20,8 +20,10 @@ pub(crate) trait Analytic {
 }
 
 macro_rules! analytic {
-    ($($shape:ty),*) => {$(
+    ($max_distance:expr => $($shape:ty),*) => {$(
         impl Analytic for $shape {
+            const MAX_DISTANCE: f64 = $max_distance;
+
             #[inline(always)]
             fn intersect<R: Double>(&self, ray: &Ray<R>) -> Option<Intersection<R>> {
                 self.intersect(ray)
@@ -40,7 +42,8 @@ macro_rules! analytic {
     )*};
 }
 
-analytic!(Sphere, Cuboid, Plane, Cone, Disc, Quadric, super::Triangle);
+analytic!(1e7 => Sphere, Plane, Disc, Quadric, super::Triangle);
+analytic!(f64::INFINITY => Cuboid, Cone);
 
 /// The lanes that have a hit, and those of them that may have more.
 #[derive(Clone, Copy, Default)]
@@ -49,13 +52,12 @@ pub(crate) struct HitLanes {
     pub more: Lanes,
 }
 
-/// Finds the first hits of the `active` rays. `max_distance` holds only if the shape needs no transform, since POV-Ray
-/// keeps sight of a sphere that has been deformed.
+/// Finds the first hits of the `active` rays.
 #[simd]
 pub(crate) fn intersect<S: Simd, A: Analytic>(
     simd: S,
     to_local: Option<&DAffine3>,
-    (rays, active, max_distance): (&RayPacket, Lanes, f64),
+    (rays, active): (&RayPacket, Lanes),
     hits: &mut HitPacket,
     shape: &A,
 ) -> HitLanes {
@@ -63,14 +65,14 @@ pub(crate) fn intersect<S: Simd, A: Analytic>(
     each_register!(group in simd, active => {
         let mut ray = rays.load(group, active, to_local);
         if to_local.is_none() {
-            ray.t_max = ray.t_max.min(max_distance);
+            ray.t_max = ray.t_max.min(A::MAX_DISTANCE);
         }
         if let Some(Intersection { hit, t, part, more }) = shape.intersect(&ray) {
             found.lanes |= group.lanes(hit);
             found.more |= group.lanes(hit & more);
             group.store(&mut hits.distance, t);
             let (low, high) = part.split();
-            // Adding this leaves a whole number in the lowest bits.
+            // Adding 2²³ leaves a whole number in the lowest bits, which is cheaper than a saturating conversion.
             let parts = (low.narrow(high) + 8_388_608.0).to_bits() & 0xff;
             parts.store_array(&mut hits.part.as_chunks_mut().0[group.index]);
         }

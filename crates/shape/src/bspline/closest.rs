@@ -4,7 +4,7 @@ use crate::prelude::*;
 
 /// The closest hit so far of each ray of a packet.
 pub(super) struct ClosestHits<'a> {
-    pub mode: TraceMode,
+    mode: TraceMode,
     /// Each hit's distance, or else the ray's end. It is negative once a ray needs no more.
     pub t_max: [f64; PACKET],
     hits: &'a mut HitPacket,
@@ -13,8 +13,8 @@ pub(super) struct ClosestHits<'a> {
 
 impl<'a> ClosestHits<'a> {
     #[inline(always)]
-    pub fn new(rays: &RayPacket, mode: TraceMode, hits: &'a mut HitPacket) -> Self {
-        Self { mode, t_max: rays.t_max, hits, hit_lanes: 0 }
+    pub fn new(rays: &RayPacket, hits: &'a mut HitPacket) -> Self {
+        Self { mode: rays.mode, t_max: rays.t_max, hits, hit_lanes: 0 }
     }
 
     /// Keeps a hit if it is the closest. Ties are settled by the hits themselves, so the order of committing does not

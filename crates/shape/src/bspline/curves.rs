@@ -61,7 +61,6 @@ impl CurveBvh {
         let Some((mut traversal, root)) = self.0.start(simd, rays, rays.active) else { return 0 };
         traversal.run(
             root,
-            closest.mode,
             #[inline(always)]
             |part, lanes| {
                 let mut any = 0;

@@ -103,15 +103,6 @@ impl BSpline {
             _ => Index::Curves(CurveBvh::new(self.vertices())),
         })
     }
-
-    fn search(&self, rays: &RayPacket, mode: TraceMode, hits: &mut HitPacket) -> Lanes {
-        match self.index() {
-            Index::Solid(solid) => solid.search(rays, mode, hits),
-            Index::Curves(index) => {
-                vectorized!(simd => index.search(simd, self.vertices(), rays, ClosestHits::new(rays, mode, hits)))
-            }
-        }
-    }
 }
 
 impl Shape for BSpline {
@@ -129,11 +120,12 @@ impl Shape for BSpline {
     }
 
     fn intersect(&self, rays: &RayPacket, _: NoiseSettings, hits: &mut HitPacket) -> Lanes {
-        self.search(rays, TraceMode::ClosestHit, hits)
-    }
-
-    fn intersect_any(&self, rays: &RayPacket, _: NoiseSettings, scratch: &mut HitPacket) -> Lanes {
-        self.search(rays, TraceMode::AnyHit, scratch)
+        match self.index() {
+            Index::Solid(solid) => solid.search(rays, hits),
+            Index::Curves(index) => {
+                vectorized!(simd => index.search(simd, self.vertices(), rays, ClosestHits::new(rays, hits)))
+            }
+        }
     }
 
     fn has_inside(&self) -> bool {

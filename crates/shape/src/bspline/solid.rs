@@ -56,8 +56,8 @@ impl Solid {
         Self { patches, cells, bvh: Bvh::new(&boxes), tolerance }
     }
 
-    pub fn search(&self, rays: &RayPacket, mode: TraceMode, hits: &mut HitPacket) -> Lanes {
-        vectorized!(simd => self.search_with(simd, rays, ClosestHits::new(rays, mode, hits)))
+    pub fn search(&self, rays: &RayPacket, hits: &mut HitPacket) -> Lanes {
+        vectorized!(simd => self.search_with(simd, rays, ClosestHits::new(rays, hits)))
     }
 
     /// Returns the points from which a ray crosses the surface an odd number of times.
@@ -65,7 +65,7 @@ impl Solid {
         let mut rays = RayPacket::parallel(*points, INSIDE_DIRECTION, active);
         let (mut hits, mut odd) = (HitPacket::default(), 0);
         while rays.active != 0 {
-            rays.active = self.search(&rays, TraceMode::ClosestHit, &mut hits);
+            rays.active = self.search(&rays, &mut hits);
             odd ^= rays.active;
             // Where cells overlap, one hit is found twice.
             rays.t_min = hits.distance.map(|distance| distance + SAME_HIT * self.tolerance);
@@ -78,7 +78,6 @@ impl Solid {
         let Some((mut traversal, root)) = self.bvh.start(simd, rays, rays.active) else { return 0 };
         traversal.run(
             root,
-            closest.mode,
             #[inline(always)]
             |cell, lanes| {
                 self.visit(simd, (&self.cells[cell as usize], 0), rays, lanes, &mut closest);

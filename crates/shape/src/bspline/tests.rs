@@ -39,8 +39,7 @@ fn cast(spline: &BSpline, mut ray: impl FnMut() -> (DVec3, DVec3)) -> (RayPacket
         origin.set_lane(lane, from);
         direction.set_lane(lane, (to - from).normalize());
     }
-    let rays =
-        RayPacket { origin, direction, t_min: [0.0; PACKET], t_max: [1e9; PACKET], rejected: [0; PACKET], active: !0 };
+    let rays = RayPacket { origin, direction, t_max: [1e9; PACKET], active: !0, ..RayPacket::default() };
     (rays, spline.intersect(&rays, NoiseSettings::default(), &mut hits), hits)
 }
 

@@ -122,10 +122,6 @@ impl Shape for Coloured {
         self.shape.0.intersect(rays, noise, hits)
     }
 
-    fn intersect_any(&self, rays: &RayPacket, noise: NoiseSettings, scratch: &mut HitPacket) -> Lanes {
-        self.shape.0.intersect_any(rays, noise, scratch)
-    }
-
     fn has_inside(&self) -> bool {
         self.shape.0.has_inside()
     }

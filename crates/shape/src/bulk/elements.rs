@@ -1,5 +1,6 @@
 //! The lists of spheres and of tubes.
 
+use crate::Shape;
 use glam::Vec3;
 use kinora_base::{Aabb, Content, DVec3, Triple};
 use kinora_kernel::shape::{Ray, capsule::Capsule, sphere::Sphere};
@@ -82,7 +83,7 @@ impl Elements for Spheres {
 
     #[inline(always)]
     fn bounds(&self, number: usize) -> Aabb {
-        if self.radius(number) > 0.0 { self.get(number).bounds(None) } else { Aabb::EMPTY }
+        if self.radius(number) > 0.0 { Shape::bounds(&self.get(number)) } else { Aabb::EMPTY }
     }
 
     #[inline(always)]

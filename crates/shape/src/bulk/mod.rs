@@ -52,13 +52,12 @@ impl<E: Elements> Bulk<E> {
 
     /// Finds the closest hits, or any. Of two at one distance, the lower number wins.
     #[simd]
-    fn search<S: Simd>(&self, simd: S, rays: &RayPacket, mode: TraceMode, hits: &mut HitPacket) -> Lanes {
+    fn search<S: Simd>(&self, simd: S, rays: &RayPacket, hits: &mut HitPacket) -> Lanes {
         let Some((mut traversal, root)) = self.bvh().start(simd, rays, rays.active) else { return 0 };
         let mut found: Lanes = 0;
         (hits.distance, hits.part) = (rays.t_max, [0; PACKET]);
         traversal.run(
             root,
-            mode,
             #[inline(always)]
             |number, lanes| {
                 let (parts, mut nearer) = (u32x16::load_array_ref(simd, &hits.part), 0);
@@ -68,7 +67,7 @@ impl<E: Elements> Bulk<E> {
                     let t = self.elements.first_hit(number as usize, &ray);
                     let is_nearer = ray.active & (t.simd_lt(best) | (t.simd_eq(best) & half.mask(wins_tie)));
                     // A shadow ray is retired by its first hit.
-                    let t = if mode == TraceMode::AnyHit { f64x8::splat(simd, -1.0) } else { t };
+                    let t = if rays.mode == TraceMode::AnyHit { f64x8::splat(simd, -1.0) } else { t };
                     half.store(&mut hits.distance, is_nearer.select(t, best));
                     nearer |= half.lanes(is_nearer);
                 }
@@ -95,11 +94,7 @@ impl<E: Elements> Shape for Bulk<E> {
     }
 
     fn intersect(&self, rays: &RayPacket, _: NoiseSettings, hits: &mut HitPacket) -> Lanes {
-        vectorized!(simd => self.search(simd, rays, TraceMode::ClosestHit, hits))
-    }
-
-    fn intersect_any(&self, rays: &RayPacket, _: NoiseSettings, scratch: &mut HitPacket) -> Lanes {
-        vectorized!(simd => self.search(simd, rays, TraceMode::AnyHit, scratch))
+        vectorized!(simd => self.search(simd, rays, hits))
     }
 
     fn contains(&self, points: &Points, active: Lanes, _: NoiseSettings) -> Lanes {

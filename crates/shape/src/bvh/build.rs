@@ -76,16 +76,6 @@ pub(super) fn items(count: usize, entry: impl Fn(usize) -> (usize, Aabb) + Sync,
     items
 }
 
-/// Returns the median centre of a sample. It is near most of the items, even beside a few that are huge or far away.
-pub(super) fn typical_centre(count: usize, bounds: &dyn Fn(usize) -> Aabb) -> DVec3 {
-    let sample = (0..count).step_by(count / 16 + 1).map(|item| bounds(item).centre());
-    let mut centres: SmallVec<[DVec3; 16]> = sample.filter(|centre| centre.is_finite()).collect();
-    DVec3::from_array([0, 1, 2].map(|axis| {
-        centres.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
-        centres.get(centres.len() / 2).map_or(0.0, |centre| centre[axis])
-    }))
-}
-
 #[derive(Clone, Copy)]
 struct Bounds32 {
     min: Vec3A,

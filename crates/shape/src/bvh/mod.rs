@@ -15,12 +15,15 @@ pub(crate) use stream::{STREAM, traverse_stream};
 pub(crate) use traversal::{Child, Hierarchy, Traversal, rounded_t_max};
 
 use crate::prelude::*;
+use kinora_base::median_point;
 
 /// The number of boxes in a node.
 pub(crate) const WIDTH: usize = 16;
 /// A hierarchy of no more boxes than this is not worth making a frustum for. The number is an estimate of where the two
 /// costs meet.
 const FRUSTUM_FROM: u32 = 12;
+/// The point that boxes are measured from is chosen by a sample of about this many.
+const CENTRE_SAMPLE: usize = 16;
 
 /// Boxes and ray origins are each padded by this share of their largest coordinate, which is eight roundings' worth.
 pub(crate) const PADDING: f32 = 4.0 * f32::EPSILON;
@@ -84,7 +87,7 @@ impl Bvh {
 
     /// Builds a hierarchy of boxes that name their items, so that one item can have several.
     pub(crate) fn numbered(count: usize, entry: impl Fn(usize) -> (usize, Aabb) + Sync) -> Self {
-        let centre = build::typical_centre(count, &|place| entry(place).1);
+        let centre = median_point((0..count).step_by(count / CENTRE_SAMPLE + 1).map(|place| entry(place).1.centre()));
         let mut items = build::items(count, &entry, centre);
         // The closure may own the boxes, which are freed before the nodes take their memory.
         drop(entry);
@@ -110,7 +113,6 @@ impl Bvh {
         let mut t_max = rays.t_max;
         traversal.run(
             root,
-            TraceMode::ClosestHit,
             #[inline(always)]
             |item, lanes| {
                 visit(item as usize, lanes, &mut t_max);

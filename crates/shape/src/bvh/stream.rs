@@ -25,13 +25,13 @@ struct ActivePackets {
 pub(crate) fn traverse_stream<S: Simd, H: Hierarchy<Item: Copy>>(
     simd: S,
     traversals: &mut [Traversal<S>],
-    (root, mode): (H, TraceMode),
+    root: H,
     mut visit: impl FnMut(usize, H::Item, Lanes) -> Option<f32x16<S>>,
 ) {
     debug_assert!(traversals.len() <= STREAM);
     let mut active = ActivePackets { packets: lanes_within(traversals.len(), 0), lanes: [0; STREAM] };
-    for (traversal, lanes) in traversals.iter_mut().zip(&mut active.lanes) {
-        (*lanes, traversal.mode) = (traversal.active, mode);
+    for (traversal, lanes) in traversals.iter().zip(&mut active.lanes) {
+        *lanes = traversal.active;
     }
     descend_stream(simd, traversals, root, &active, &mut visit);
     crate::counters::add_box_tests(traversals.iter().map(|traversal| traversal.box_tests).sum());

@@ -72,7 +72,7 @@ pub(crate) struct Traversal<S: Simd> {
     pub(super) t_max: f32x16<S>,
     frustum: Option<Frustum>,
     pub(super) active: Lanes,
-    pub(super) mode: TraceMode,
+    mode: TraceMode,
     pub(super) box_tests: u64,
 }
 
@@ -187,7 +187,6 @@ impl<S: Simd> Traversal<S> {
         // A ray that is not a number hits nothing, and must not spoil the frustum for the others.
         let valid = (slabs[0].low_offset + slabs[1].low_offset + slabs[2].low_offset).abs().simd_lt(f32::INFINITY);
         let t_min = (narrowed(simd, &rays.t_min, 0.0) * (1.0 - PADDING)).max(0.0);
-        let mode = TraceMode::ClosestHit;
         let mut traversal = Self {
             simd,
             slabs,
@@ -195,7 +194,7 @@ impl<S: Simd> Traversal<S> {
             t_max: rounded_t_max(simd, &rays.t_max),
             frustum: None,
             active,
-            mode,
+            mode: rays.mode,
             box_tests: 0,
         };
         traversal.active &= valid.to_bitmask() as Lanes & traversal.entering(corners);
@@ -211,14 +210,8 @@ impl<S: Simd> Traversal<S> {
     /// Visits each item with the rays that enter its box, roughly the nearest first if the closest hit is wanted. The
     /// visitor returns the rays' new [`rounded_t_max`], if it changed.
     #[inline(always)]
-    pub fn run<H: Hierarchy>(
-        &mut self,
-        root: H,
-        mode: TraceMode,
-        mut visit: impl FnMut(H::Item, Lanes) -> Option<f32x16<S>>,
-    ) {
+    pub fn run<H: Hierarchy>(&mut self, root: H, mut visit: impl FnMut(H::Item, Lanes) -> Option<f32x16<S>>) {
         let active = self.active;
-        self.mode = mode;
         descend(self.simd, self, root, active, &mut visit);
         crate::counters::add_box_tests(self.box_tests);
     }

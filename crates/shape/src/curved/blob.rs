@@ -241,7 +241,7 @@ impl Blob {
     /// Among many components the rays part ways, so a component that few of them come to takes those one at a time.
     #[simd]
     fn intersect_many<S: Simd>(&self, simd: S, bvh: &Bvh, query: &mut Query8<S>) {
-        let mut rays = RayPacket { t_max: [f64::INFINITY; PACKET], ..RayPacket::default() };
+        let mut rays = RayPacket { t_max: [f64::INFINITY; PACKET], mode: TraceMode::AnyHit, ..RayPacket::default() };
         Half { simd, index: 0 }.store_vectors(&mut rays.origin, query.origin);
         Half { simd, index: 0 }.store_vectors(&mut rays.direction, query.direction);
         // With no frustum and no wish for the closest hit, components come in one order for all rays, as sums need.
@@ -253,7 +253,6 @@ impl Blob {
         let mut start = query.splat(f64::INFINITY);
         traversal.run(
             root,
-            TraceMode::AnyHit,
             #[inline(always)]
             |number, lanes| {
                 let (component, _) = &self.components[number as usize];

@@ -4,6 +4,7 @@ use super::outline::{Outline, Region, SAME_POINT, straight_loops};
 use super::prelude::*;
 use super::rectangles::Window;
 use super::spline::{Bezier, SplineKind, reported_bounds};
+use crate::Planes;
 use kinora_kernel::shape::plane::Plane;
 use kinora_kernel::shape::prism::{FIRST_WALL, ProjectedRay, project};
 
@@ -164,7 +165,7 @@ impl Extrusion {
     }
 
     /// Returns the planes of the walls and caps, if the outline is a convex polygon.
-    fn faces(&self) -> Option<Vec<Plane>> {
+    fn faces(&self) -> Option<Planes> {
         let (segments, [base, top]) =
             (Vec::from_iter(self.outline.segments().take(MAX_CONVEX_EDGES + 1)), self.heights);
         let is_upright = base <= top && (self.sweep == Sweep::Linear || base >= 0.0);
@@ -172,7 +173,7 @@ impl Extrusion {
             return None;
         }
         let plane = |normal: DVec3, distance: f64| Plane { normal: self.to_shape * normal, distance };
-        let mut faces = vec![plane(-DVec3::Z, -base), plane(DVec3::Z, top)];
+        let mut faces = Planes::from_slice(&[plane(-DVec3::Z, -base), plane(DVec3::Z, top)]);
         let tolerance = 1e-14 * self.outline.bounds().magnitude();
         for [start, end] in segments.iter().map(|segment| segment.ends) {
             let across = (end - start).perp().try_normalize()?;
@@ -214,7 +215,7 @@ impl Shape for CurvedShape<Extrusion> {
         })
     }
 
-    fn convex_faces(&self) -> Option<Vec<Plane>> {
+    fn convex_faces(&self) -> Option<Planes> {
         self.formula.faces()
     }
 

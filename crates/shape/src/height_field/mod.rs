@@ -101,15 +101,14 @@ impl Grid {
 
     /// Finds hits, whose `part` is twice the place of the cell's first sample, plus the number of the facet.
     #[simd]
-    fn search<S: Simd>(&self, simd: S, rays: &RayPacket, mode: TraceMode, hits: &mut HitPacket) -> Lanes {
+    fn search<S: Simd>(&self, simd: S, rays: &RayPacket, hits: &mut HitPacket) -> Lanes {
         let Aabb { min, max } = self.bounds.grown(PADDING.into());
         let frame = (DVec3::ZERO, [min.as_vec3().into(), max.as_vec3().into()]);
         let Some(mut traversal) = Traversal::new(simd, rays, rays.active, frame, true) else { return 0 };
-        let mut closest = ClosestFacets::new(rays, mode);
+        let mut closest = ClosestFacets::new(rays);
         let floor = (self.water_level > 0.0).then_some(self.water_level);
         traversal.run(
             self.pyramid.top(),
-            mode,
             #[inline(always)]
             |(column, row), lanes| {
                 let mut any_hit = false;
@@ -191,11 +190,7 @@ impl Shape for HeightField {
     }
 
     fn intersect(&self, rays: &RayPacket, _: NoiseSettings, hits: &mut HitPacket) -> Lanes {
-        vectorized!(simd => self.grid.search(simd, rays, TraceMode::ClosestHit, hits))
-    }
-
-    fn intersect_any(&self, rays: &RayPacket, _: NoiseSettings, scratch: &mut HitPacket) -> Lanes {
-        vectorized!(simd => self.grid.search(simd, rays, TraceMode::AnyHit, scratch))
+        vectorized!(simd => self.grid.search(simd, rays, hits))
     }
 
     fn contains(&self, points: &Points, active: Lanes, _: NoiseSettings) -> Lanes {

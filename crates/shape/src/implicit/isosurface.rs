@@ -165,9 +165,6 @@ struct ClippedRays<S: Simd> {
     solid: Interval<f64x8<S>>,
 }
 
-/// The settings of noise, and whether any hit will do.
-type Request = (NoiseSettings, bool);
-
 impl IsosurfaceShape {
     #[inline(always)]
     fn clip<S: Simd>(&self, half: Half<S>, packet: &RayPacket) -> ClippedRays<S> {
@@ -189,8 +186,8 @@ impl IsosurfaceShape {
     }
 
     #[simd]
-    fn search<S: Simd>(&self, simd: S, packet: &RayPacket, (noise, any): Request, hits: &mut HitPacket) -> Lanes {
-        let (shape, [low, high]) = (&self.shape, Half::both(simd));
+    fn search<S: Simd>(&self, simd: S, packet: &RayPacket, noise: NoiseSettings, hits: &mut HitPacket) -> Lanes {
+        let (shape, [low, high], any) = (&self.shape, Half::both(simd), packet.mode == TraceMode::AnyHit);
         let mut clipped = [self.clip(low, packet), self.clip(high, packet)];
         if !(clipped[0].passing | clipped[1].passing).any_true() {
             return 0;
@@ -313,11 +310,7 @@ impl Shape for IsosurfaceShape {
     }
 
     fn intersect(&self, rays: &RayPacket, noise: NoiseSettings, hits: &mut HitPacket) -> Lanes {
-        vectorized!(simd => self.search(simd, rays, (noise, false), hits))
-    }
-
-    fn intersect_any(&self, rays: &RayPacket, noise: NoiseSettings, scratch: &mut HitPacket) -> Lanes {
-        vectorized!(simd => self.search(simd, rays, (noise, true), scratch))
+        vectorized!(simd => self.search(simd, rays, noise, hits))
     }
 
     fn contains(&self, points: &Points, active: Lanes, noise: NoiseSettings) -> Lanes {

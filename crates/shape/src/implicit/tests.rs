@@ -21,7 +21,7 @@ fn as_shape(primitive: &Primitive) -> &dyn Shape {
 fn packet(rays: &[(DVec3, DVec3)]) -> RayPacket {
     let (origin, direction, active) =
         (Points::default(), Points::default(), kinora_base::lanes::lanes_within(rays.len(), 0));
-    let mut packet = RayPacket { origin, direction, t_min: [1e-4; _], t_max: [1e7; _], rejected: [0; _], active };
+    let mut packet = RayPacket { origin, direction, t_min: [1e-4; _], t_max: [1e7; _], active, ..RayPacket::default() };
     for (lane, &(origin, direction)) in rays.iter().enumerate() {
         packet.origin.set_lane(lane, origin);
         packet.direction.set_lane(lane, direction.normalize());
@@ -93,8 +93,9 @@ fn a_hit_depends_on_neither_its_neighbours_nor_far() {
     for shape in shapes.into_iter().chain([globe(), JuliaFractal::new(DVec4::new(-0.2, 0.3, 0.1, 0.0)).build()]) {
         for _ in 0..10 {
             let rays = random_rays(&mut random, 0.8);
-            let [first, any] = [Shape::intersect, Shape::intersect_any].map(|search| {
-                search(as_shape(&shape), &packet(&rays), NoiseSettings::default(), &mut HitPacket::default())
+            let [first, any] = [TraceMode::ClosestHit, TraceMode::AnyHit].map(|mode| {
+                let rays = RayPacket { mode, ..packet(&rays) };
+                as_shape(&shape).intersect(&rays, NoiseSettings::default(), &mut HitPacket::default())
             });
             assert_eq!(first, any);
             for (&ray, together) in rays.iter().zip(hits(&shape, &packet(&rays))) {

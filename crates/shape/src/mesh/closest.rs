@@ -10,7 +10,6 @@ use kinora_kernel::shape::triangle::Facet;
 #[repr(align(64))]
 pub(crate) struct ClosestFacets<'a> {
     rays: &'a RayPacket,
-    mode: TraceMode,
     /// The distance of the closest hit, or else of the ray's end.
     distances: [f64; PACKET],
     /// The number of the triangle that was hit, which is negative until there is one.
@@ -20,8 +19,8 @@ pub(crate) struct ClosestFacets<'a> {
 
 impl<'a> ClosestFacets<'a> {
     #[inline(always)]
-    pub fn new(rays: &'a RayPacket, mode: TraceMode) -> Self {
-        Self { rays, mode, distances: rays.t_max, numbers: [-1.0; PACKET], weights: [[0.0; PACKET]; 2] }
+    pub fn new(rays: &'a RayPacket) -> Self {
+        Self { rays, distances: rays.t_max, numbers: [-1.0; PACKET], weights: [[0.0; PACKET]; 2] }
     }
 
     /// Tests a triangle, and returns whether any ray hits it. Hits lower than `floor` do not count. Of two at one
@@ -38,7 +37,7 @@ impl<'a> ClosestFacets<'a> {
             any_hit |= hit.any_true();
             let (best, best_number) = (group.load(&self.distances), group.load(&self.numbers));
             let number = kinora_kernel::Real::constant(t, number.into());
-            if self.mode == TraceMode::AnyHit {
+            if self.rays.mode == TraceMode::AnyHit {
                 group.store(&mut self.distances, hit.select(kinora_kernel::Real::constant(t, -1.0), best));
                 group.store(&mut self.numbers, hit.select(number, best_number));
                 continue;

@@ -152,13 +152,7 @@ impl Mesh {
 
     /// Visits the runs that the rays may meet, as [`Traversal::run`](crate::bvh::Traversal::run) does items.
     #[inline(always)]
-    fn traverse<S: Simd>(
-        &self,
-        simd: S,
-        rays: &RayPacket,
-        mode: TraceMode,
-        mut visit: impl FnMut(Run, Lanes) -> Option<f32x16<S>>,
-    ) {
+    fn traverse<S: Simd>(&self, simd: S, rays: &RayPacket, mut visit: impl FnMut(Run, Lanes) -> Option<f32x16<S>>) {
         let runs = &self.faces.runs;
         if runs.len() <= FEW_RUNS {
             for run in runs {
@@ -167,7 +161,6 @@ impl Mesh {
         } else if let Some((mut traversal, root)) = self.bvh().start(simd, rays, rays.active) {
             traversal.run(
                 root,
-                mode,
                 #[inline(always)]
                 |run, lanes| visit(runs[run as usize].clone(), lanes),
             );
@@ -175,12 +168,11 @@ impl Mesh {
     }
 
     #[simd]
-    fn search<S: Simd>(&self, simd: S, rays: &RayPacket, mode: TraceMode, hits: &mut HitPacket) -> Lanes {
-        let (data, mut closest) = (self.data(), ClosestFacets::new(rays, mode));
+    fn search<S: Simd>(&self, simd: S, rays: &RayPacket, hits: &mut HitPacket) -> Lanes {
+        let (data, mut closest) = (self.data(), ClosestFacets::new(rays));
         self.traverse(
             simd,
             rays,
-            mode,
             #[inline(always)]
             |run, lanes| {
                 let mut any_hit = false;
@@ -200,7 +192,6 @@ impl Mesh {
         self.traverse(
             simd,
             rays,
-            TraceMode::AnyHit,
             #[inline(always)]
             |run, lanes| {
                 for face in run {
@@ -247,11 +238,7 @@ impl Shape for Mesh {
     }
 
     fn intersect(&self, rays: &RayPacket, _: NoiseSettings, hits: &mut HitPacket) -> Lanes {
-        vectorized!(simd => self.search(simd, rays, TraceMode::ClosestHit, hits))
-    }
-
-    fn intersect_any(&self, rays: &RayPacket, _: NoiseSettings, scratch: &mut HitPacket) -> Lanes {
-        vectorized!(simd => self.search(simd, rays, TraceMode::AnyHit, scratch))
+        vectorized!(simd => self.search(simd, rays, hits))
     }
 
     fn has_inside(&self) -> bool {
@@ -260,7 +247,7 @@ impl Shape for Mesh {
 
     fn contains(&self, points: &Points, active: Lanes, _: NoiseSettings) -> Lanes {
         let Some(direction) = self.inside_direction else { return 0 };
-        let rays = RayPacket::parallel(*points, direction + TILT, active);
+        let rays = RayPacket { mode: TraceMode::AnyHit, ..RayPacket::parallel(*points, direction + TILT, active) };
         vectorized!(simd => self.odd_hits(simd, &rays))
     }
 

@@ -178,10 +178,6 @@ impl Shape for Patch {
         self.mesh.intersect(rays, noise, hits)
     }
 
-    fn intersect_any(&self, rays: &RayPacket, noise: NoiseSettings, scratch: &mut HitPacket) -> Lanes {
-        self.mesh.intersect_any(rays, noise, scratch)
-    }
-
     fn has_inside(&self) -> bool {
         false
     }

@@ -285,8 +285,8 @@ impl WorldBuilder {
         let (mut geometry, bounds) = Geometry::new(primitive, to_world.as_ref());
         let bounds = polytope::padded(bounds);
         // Nothing is inside a patch, inverted or not.
-        inverted &= geometry.has_inside();
-        let solid = if geometry.shape().is_none_or(Shape::bounds_hold_inside) { bounds } else { ALL };
+        inverted &= geometry.shape().has_inside();
+        let solid = if geometry.shape().bounds_hold_inside() { bounds } else { ALL };
         let (inside, outside) = match &mut geometry.kind {
             GeometryKind::Plane(plane) => {
                 *plane = if take(&mut inverted) { plane.reversed() } else { *plane };
@@ -295,7 +295,7 @@ impl WorldBuilder {
             _ if inverted => (ALL, solid),
             _ => (solid, ALL),
         };
-        let costly = geometry.shape().is_some();
+        let costly = !geometry.is_in_place();
         let Inherited { parent, hidden_from, filtered, is_limit } = inherited;
         let prim =
             Prim { geometry, parent, hidden_from, filtered, inverted, opaque, is_plain_root: false, is_split: false };

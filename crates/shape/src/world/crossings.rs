@@ -18,7 +18,7 @@ const FIRST_HITS: u32 = 12;
 impl Prim {
     /// Tells whether nothing is looked for behind a hit on it, since its further hits cost as much as a traversal.
     fn ends_search(&self) -> bool {
-        self.geometry.shape().is_some_and(Shape::is_costly)
+        self.geometry.shape().is_costly()
     }
 }
 
@@ -75,8 +75,7 @@ impl HitLog {
             if lanes == 0 {
                 break;
             }
-            let request = (lanes, TraceMode::ClosestHit);
-            let found = world.intersect_prim(simd, (Member::Leaf(leaf), prim), rays, request, &mut hits);
+            let found = world.intersect_prim(simd, (Member::Leaf(leaf), prim), rays, lanes, &mut hits);
             let ends_search = found.lanes != 0 && prim.ends_search();
             for lane in each_lane(found.lanes) {
                 let (tally, hit) = (&mut self.tallies[block * PACKET + lane], hits.get(lane));

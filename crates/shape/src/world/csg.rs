@@ -198,13 +198,17 @@ impl World {
         simd: S,
         (member, prim): (Member, &Prim),
         rays: &mut RayPacket,
-        (lanes, mode): (Lanes, TraceMode),
+        lanes: Lanes,
         hits: &mut HitPacket,
     ) -> HitLanes {
         if prim.filtered {
-            self.intersect_filtered(simd, (member, prim), rays, lanes, hits)
+            // A hit that does not count may hide one that does, so the hits are needed in order.
+            let mode = std::mem::take(&mut rays.mode);
+            let found = self.intersect_filtered(simd, (member, prim), rays, lanes, hits);
+            rays.mode = mode;
+            found
         } else {
-            prim.geometry.intersect(simd, rays, lanes, (mode, self.noise), hits)
+            prim.geometry.intersect(simd, rays, lanes, self.noise, hits)
         }
     }
 
@@ -217,8 +221,7 @@ impl World {
         lanes: Lanes,
         hits: &mut HitPacket,
     ) -> HitLanes {
-        let request = (TraceMode::ClosestHit, self.noise);
-        let found = prim.geometry.intersect(simd, rays, lanes, request, hits);
+        let found = prim.geometry.intersect(simd, rays, lanes, self.noise, hits);
         if found.lanes == 0 {
             return found;
         }
@@ -234,12 +237,12 @@ impl World {
             for half in halves(simd, rejected) {
                 half.store_lanes(&mut rays.t_min, rejected, half.load(&later.distance));
             }
-            if prim.geometry.shape().is_some() {
+            if !prim.geometry.is_in_place() {
                 for lane in each_lane(rejected) {
                     rays.rejected[lane] = rays.rejected[lane].saturating_add(1);
                 }
             }
-            let found = prim.geometry.intersect(simd, rays, rejected, request, &mut later);
+            let found = prim.geometry.intersect(simd, rays, rejected, self.noise, &mut later);
             let accepted_now = if found.lanes == 0 {
                 0
             } else {
@@ -294,6 +297,7 @@ impl World {
     #[simd]
     fn missing_bound<S: Simd>(&self, simd: S, bound: &BoundingSolid, rays: &RayPacket, mut lanes: Lanes) -> Lanes {
         lanes &= !self.member_contains(simd, bound.solid, &rays.origin, lanes);
+        debug_assert!(rays.mode == TraceMode::ClosestHit);
         let mut whole =
             RayPacket { t_min: [0.0; PACKET], t_max: [f64::INFINITY; PACKET], rejected: [0; PACKET], ..*rays };
         for limit in bound.limits.clone() {

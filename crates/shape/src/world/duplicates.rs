@@ -41,18 +41,14 @@ impl Prim {
     /// Tells whether rays meet the two alike, but for the groups above them.
     fn is_like(&self, other: &Self) -> bool {
         let flags = |prim: &Self| (prim.hidden_from, prim.filtered, prim.inverted, prim.opaque);
+        let identity = |prim: &Self| (prim.geometry.shape().name(), prim.geometry.shape().digest());
         flags(self) == flags(other)
             && self.geometry.to_local == other.geometry.to_local
             && match (&self.geometry.kind, &other.geometry.kind) {
-                (GeometryKind::Sphere(own, _), GeometryKind::Sphere(other, _)) => own == other,
-                (GeometryKind::Cuboid(own), GeometryKind::Cuboid(other)) => own.0 == other.0,
-                (GeometryKind::Cone(own), GeometryKind::Cone(other)) => own == other,
-                (GeometryKind::Plane(own), GeometryKind::Plane(other)) => own.digest() == other.digest(),
-                (GeometryKind::Triangle(own), GeometryKind::Triangle(other)) => own.digest() == other.digest(),
                 (GeometryKind::Shape(own), GeometryKind::Shape(other)) => {
                     own.ptr_eq(other) || own.digest() == other.digest()
                 }
-                _ => false,
+                _ => identity(self) == identity(other),
             }
     }
 }

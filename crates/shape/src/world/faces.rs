@@ -5,10 +5,10 @@
 
 use super::csg::Member;
 use super::geometry::GeometryKind;
-use super::polytope::{Planes, box_is_behind, box_planes, face_bounds, padded, sides};
+use super::polytope::{box_planes, box_support, face_bounds, padded};
 use super::{Prim, World};
-use crate::Operation;
 use crate::prelude::*;
+use crate::{Operation, Planes};
 use kinora_base::with_stack;
 use kinora_kernel::shape::plane::Plane;
 use smallvec::SmallVec;
@@ -28,12 +28,7 @@ impl Prim {
     fn convex_faces(&self) -> Option<Planes> {
         let to_local = self.geometry.to_local.as_deref();
         let in_world = |plane: Plane| to_local.map_or(plane, |to_local| plane.inverse_transformed(to_local));
-        let faces: Planes = match &self.geometry.kind {
-            GeometryKind::Plane(plane) => Planes::from_slice(&[*plane]),
-            GeometryKind::Cuboid(cuboid) => sides(cuboid.0).map(in_world).collect(),
-            GeometryKind::Shape(shape) => shape.0.convex_faces()?.into_iter().map(in_world).collect(),
-            _ => return None,
-        };
+        let faces: Planes = self.geometry.shape().convex_faces()?.into_iter().map(in_world).collect();
         faces.iter().all(|face| face.normal.is_normalized() && face.distance.is_finite()).then_some(faces)
     }
 }
@@ -45,7 +40,7 @@ fn half_area(bounds: &Aabb) -> f64 {
 
 /// Returns boxes around what `planes` leave of some faces, within a box.
 fn clip_faces(faces: &[Plane], planes: &[Plane], within: Aabb) -> SmallVec<[Aabb; 2]> {
-    let crosses = |plane: &&Plane| !box_is_behind(within, **plane);
+    let crosses = |plane: &&Plane| box_support(within, plane.normal) >= plane.distance;
     let planes: Planes =
         box_planes(within, None).into_iter().chain(faces.iter().chain(planes).filter(crosses).copied()).collect();
     let boxes = faces.iter().filter(crosses).map(|&face| padded(face_bounds(face, &planes, within)));

@@ -1,11 +1,10 @@
 //! One leaf's geometry: worked into world space where its transform allows, and otherwise with a frame of its own.
 //!
-//! The commonest shapes are held in place and dispatched by tag, which lets their formulas run without a virtual call
-//! or a copy of the packet.
+//! Every shape is a [`Shape`]. The commonest are also held in place, so that the three calls which rays make can be
+//! dispatched by tag, without a virtual call or a copy of the packet.
 
-use super::polytope;
 use crate::analytic::Triangle;
-use crate::analytic::driver::{self, HitLanes, MAX_DISTANCE};
+use crate::analytic::driver::{self, HitLanes};
 use crate::prelude::*;
 use crate::{AnyShape, ShadowFrustum};
 use kinora_base::Shared;
@@ -33,53 +32,28 @@ pub(super) struct Geometry {
     pub to_local: Option<Box<DAffine3>>,
 }
 
-/// Evaluates the first expression for a shape that is held in place, and the second for any other. The first also gets
-/// the distance at which POV-Ray loses sight of the shape.
+/// Evaluates the first expression for a shape that is held in place, and the second for any other.
 macro_rules! dispatch {
-    ($geometry:expr, $formula:pat => $analytic:expr, $shape:ident => $otherwise:expr) => {
+    ($geometry:expr, $formula:ident => $analytic:expr, $shape:ident => $otherwise:expr) => {
         match &$geometry.kind {
-            GeometryKind::Sphere(sphere, _) => {
-                let $formula = (sphere, MAX_DISTANCE);
+            GeometryKind::Sphere($formula, _) => $analytic,
+            GeometryKind::Cuboid($formula) => $analytic,
+            GeometryKind::Plane($formula) => $analytic,
+            GeometryKind::Cone(boxed) => {
+                let $formula = &**boxed;
                 $analytic
             }
-            GeometryKind::Cuboid(cuboid) => {
-                let $formula = (cuboid, f64::INFINITY);
+            GeometryKind::Quadric(boxed) => {
+                let $formula = &**boxed;
                 $analytic
             }
-            GeometryKind::Plane(plane) => {
-                let $formula = (plane, MAX_DISTANCE);
-                $analytic
-            }
-            GeometryKind::Cone(cone) => {
-                let $formula = (&**cone, f64::INFINITY);
-                $analytic
-            }
-            GeometryKind::Quadric(quadric) => {
-                let $formula = (&**quadric, MAX_DISTANCE);
-                $analytic
-            }
-            GeometryKind::Triangle(triangle) => {
-                let $formula = (&**triangle, MAX_DISTANCE);
+            GeometryKind::Triangle(boxed) => {
+                let $formula = &**boxed;
                 $analytic
             }
             GeometryKind::Shape($shape) => $otherwise,
         }
     };
-}
-
-impl GeometryKind {
-    #[inline]
-    fn bounds(&self, to_world: Option<&DAffine3>) -> Aabb {
-        match self {
-            Self::Sphere(sphere, _) => sphere.bounds(to_world),
-            Self::Cuboid(cuboid) => to_world.map_or(cuboid.0, |to_world| cuboid.0.transformed(to_world)),
-            Self::Plane(_) => polytope::ALL,
-            Self::Cone(cone) => cone.bounds(to_world),
-            Self::Quadric(quadric) => polytope::world_bounds(quadric.bounds(), to_world),
-            Self::Triangle(triangle) => triangle.bounds(),
-            Self::Shape(shape) => polytope::world_bounds(shape.0.bounds(), to_world),
-        }
-    }
 }
 
 /// Returns the shape in the world and no transform, if it can take the transform in, or else both as they were.
@@ -123,22 +97,27 @@ impl Geometry {
                 (quadric.map_or(GeometryKind::Shape(shape), GeometryKind::Quadric), to_world)
             }
         };
-        let bounds = kind.bounds(frame);
-        (Self { kind, to_local: frame.map(|frame| Box::new(frame.inverse())) }, bounds)
+        let geometry = Self { kind, to_local: frame.map(|frame| Box::new(frame.inverse())) };
+        let bounds = geometry.bounds_under(frame);
+        (geometry, bounds)
     }
 
     /// Returns the bounds that [`Self::new`] did, but for rounding.
     pub fn bounds(&self) -> Aabb {
-        self.kind.bounds(self.to_local.as_deref().map(DAffine3::inverse).as_ref())
+        self.bounds_under(self.to_local.as_deref().map(DAffine3::inverse).as_ref())
     }
 
-    /// Returns the shape, unless it is held in place.
-    pub fn shape(&self) -> Option<&dyn Shape> {
-        if let GeometryKind::Shape(shape) = &self.kind { Some(&*shape.0) } else { None }
+    fn bounds_under(&self, to_world: Option<&DAffine3>) -> Aabb {
+        to_world.map_or_else(|| self.shape().bounds(), |to_world| self.shape().world_bounds(to_world))
     }
 
-    pub fn has_inside(&self) -> bool {
-        !matches!(self.kind, GeometryKind::Triangle(_)) && self.shape().is_none_or(Shape::has_inside)
+    #[inline]
+    pub fn shape(&self) -> &dyn Shape {
+        dispatch!(self, formula => formula, shape => &*shape.0)
+    }
+
+    pub fn is_in_place(&self) -> bool {
+        !matches!(self.kind, GeometryKind::Shape(_))
     }
 
     /// Returns true only if no ray in the frustum can hit. It knows the shapes that floors, rooms and skies are made of.
@@ -167,22 +146,22 @@ impl Geometry {
         simd: S,
         rays: &mut RayPacket,
         lanes: Lanes,
-        request: (TraceMode, NoiseSettings),
+        noise: NoiseSettings,
         hits: &mut HitPacket,
     ) -> HitLanes {
         let to_local = self.to_local.as_deref();
-        dispatch!(self, (formula, limit) => {
-            driver::intersect(simd, to_local, (rays, lanes, limit), hits, formula)
+        dispatch!(self, formula => {
+            driver::intersect(simd, to_local, (rays, lanes), hits, formula)
         }, shape => {
             rays.active = lanes;
-            let lanes = lanes & intersect_shape(simd, &*shape.0, to_local, rays, request, hits);
+            let lanes = lanes & intersect_shape(simd, &*shape.0, to_local, rays, noise, hits);
             HitLanes { lanes, more: lanes }
         })
     }
 
     #[inline(always)]
     pub fn contains<S: Simd>(&self, simd: S, points: &Points, lanes: Lanes, noise: NoiseSettings) -> Lanes {
-        dispatch!(self, (formula, _) => {
+        dispatch!(self, formula => {
             driver::contains(simd, self.to_local.as_deref(), points, lanes, formula)
         }, shape => lanes & shape.0.contains(&self.local_points(simd, points), lanes, noise))
     }
@@ -190,7 +169,7 @@ impl Geometry {
     /// Finds the normals of some lanes' hits, in the shape's own space.
     #[inline(always)]
     pub fn normals<S: Simd>(&self, simd: S, at: (&Points, &HitPacket, Lanes), noise: NoiseSettings, out: &mut Points) {
-        dispatch!(self, (formula, _) => {
+        dispatch!(self, formula => {
             driver::normals(simd, self.to_local.as_deref(), at, out, formula)
         }, shape => *out = shape.0.normals(&self.local_points(simd, at.0), at.1, at.2, noise));
     }
@@ -198,10 +177,8 @@ impl Geometry {
     pub fn uv(&self, point: DVec3, hit: Hit) -> Option<DVec2> {
         let point = self.local_point(point);
         match &self.kind {
-            GeometryKind::Sphere(sphere, None) => Some(Sphere::uv(point - sphere.centre)),
             GeometryKind::Sphere(sphere, Some(turn)) => Some(Sphere::uv(**turn * (point - sphere.centre))),
-            GeometryKind::Cuboid(cuboid) => Some(cuboid.uv(point, hit.part)),
-            _ => self.shape()?.uv(point, hit),
+            _ => self.shape().uv(point, hit),
         }
     }
 
@@ -221,7 +198,7 @@ fn intersect_shape<S: Simd>(
     shape: &dyn Shape,
     to_local: Option<&DAffine3>,
     rays: &mut RayPacket,
-    (mode, noise): (TraceMode, NoiseSettings),
+    noise: NoiseSettings,
     hits: &mut HitPacket,
 ) -> Lanes {
     let mut in_world = [[Triple::splat(f64x8::splat(simd, 0.0)); 2]; 2];
@@ -232,11 +209,7 @@ fn intersect_shape<S: Simd>(
         half.store_vectors(&mut rays.origin, ray.origin);
         half.store_vectors(&mut rays.direction, ray.direction);
     }
-    let lanes = if mode == TraceMode::AnyHit {
-        shape.intersect_any(rays, noise, hits)
-    } else {
-        shape.intersect(rays, noise, hits)
-    };
+    let lanes = shape.intersect(rays, noise, hits);
     for half in halves(simd, if to_local.is_some() { rays.active } else { 0 }) {
         half.store_vectors(&mut rays.origin, in_world[half.index][0]);
         half.store_vectors(&mut rays.direction, in_world[half.index][1]);

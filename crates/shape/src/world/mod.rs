@@ -9,7 +9,7 @@ mod csg;
 mod duplicates;
 mod faces;
 mod geometry;
-mod polytope;
+pub(crate) mod polytope;
 mod ties;
 mod trace;
 
@@ -67,7 +67,7 @@ struct Prim {
 
 impl Prim {
     fn is_cheap(&self) -> bool {
-        !self.filtered && self.geometry.shape().is_none()
+        !self.filtered && self.geometry.is_in_place()
     }
 }
 
@@ -166,9 +166,7 @@ impl World {
     /// Does as [`Shape::texture_weights`] for the hit in one slot.
     pub fn texture_weights(&self, point: DVec3, hits: &Hits, slot: usize) -> TextureWeights {
         let geometry = &self.leaves[hits.leaves[slot] as usize].geometry;
-        geometry.shape().map_or_else(TextureWeights::new, |shape| {
-            shape.texture_weights(geometry.local_point(point), hits.get(slot))
-        })
+        geometry.shape().texture_weights(geometry.local_point(point), hits.get(slot))
     }
 
     /// Tells which points lie inside any root.

@@ -2,11 +2,12 @@
 
 use super::Prim;
 use super::geometry::GeometryKind;
+use crate::Planes;
 use crate::prelude::*;
 use kinora_kernel::shape::plane::Plane;
 use smallvec::SmallVec;
 
-pub(super) const ALL: Aabb = Aabb { min: DVec3::NEG_INFINITY, max: DVec3::INFINITY };
+pub(crate) const ALL: Aabb = Aabb { min: DVec3::NEG_INFINITY, max: DVec3::INFINITY };
 
 /// No more planes than this are used, since the work grows with the square of their number.
 const MAX_PLANES: usize = 400;
@@ -15,7 +16,6 @@ const MAX_QUADRICS: usize = 40;
 /// Only the first few operands are asked whether they lie behind a face of a subtracted box.
 const MAX_OPERANDS_ASKED: usize = 4;
 
-pub(super) type Planes = SmallVec<[Plane; 16]>;
 type Polygon = SmallVec<[DVec3; 16]>;
 
 /// Pads bounds for the rounding of the exact tests. Sides at the edge of space become endless.
@@ -35,12 +35,11 @@ pub(super) fn padded(bounds: Aabb) -> Aabb {
 }
 
 /// Returns the bounds in the world of a box that may be open on some sides.
-pub(super) fn world_bounds(local: Aabb, to_world: Option<&DAffine3>) -> Aabb {
-    match to_world {
-        Some(to_world) if local.is_unbounded() => axis_aligned_bounds(&box_planes(local, Some(&to_world.inverse()))),
-        Some(to_world) => local.transformed(to_world),
-        None => local,
+pub(crate) fn world_bounds(local: Aabb, to_world: &DAffine3) -> Aabb {
+    if local.is_unbounded() {
+        return axis_aligned_bounds(&box_planes(local, Some(&to_world.inverse())));
     }
+    local.transformed(to_world)
 }
 
 /// Returns the box that is made by those of the planes which face along an axis.
@@ -57,7 +56,7 @@ pub(super) fn axis_aligned_bounds(planes: &[Plane]) -> Aabb {
     bounds
 }
 
-pub(super) fn sides(bounds: Aabb) -> impl Iterator<Item = Plane> {
+pub(crate) fn sides(bounds: Aabb) -> impl Iterator<Item = Plane> {
     (0..3).flat_map(move |axis| {
         let normal = DVec3::AXES[axis];
         [Plane { normal, distance: bounds.max[axis] }, Plane { normal: -normal, distance: -bounds.min[axis] }]
@@ -83,22 +82,17 @@ fn planes_of(prim: &Prim) -> Planes {
     }
 }
 
-pub(super) fn box_is_behind(bounds: Aabb, plane: Plane) -> bool {
-    let farthest = DVec3::select(plane.normal.cmpgt(DVec3::ZERO), bounds.max, bounds.min);
-    !bounds.is_unbounded() && plane.normal.dot(farthest) < plane.distance
+/// Returns how far a box reaches along a unit vector.
+pub(crate) fn box_support(bounds: Aabb, direction: DVec3) -> f64 {
+    let farthest = DVec3::select(direction.cmpgt(DVec3::ZERO), bounds.max, bounds.min);
+    if bounds.is_unbounded() { f64::INFINITY } else { direction.dot(farthest) }
 }
 
 /// Tells whether all the inside of a primitive is known to lie behind a plane.
 fn is_behind(prim: &Prim, plane: Plane) -> bool {
     let plane =
         prim.geometry.to_local.as_ref().map_or(plane, |to_local| plane.inverse_transformed(&to_local.inverse()));
-    match &prim.geometry.kind {
-        GeometryKind::Sphere(sphere, _) => sphere.centre.dot(plane.normal) + sphere.radius.abs() < plane.distance,
-        GeometryKind::Cuboid(cuboid) => box_is_behind(cuboid.0, plane),
-        GeometryKind::Cone(cone) => cone.support(plane.normal) < plane.distance,
-        GeometryKind::Shape(shape) => shape.0.bounds_hold_inside() && box_is_behind(shape.0.bounds(), plane),
-        _ => false,
-    }
+    prim.geometry.shape().support(plane.normal) < plane.distance
 }
 
 /// Returns what a subtracted box leaves, if it is so big that only one of its faces cuts the other `prims`.
@@ -107,7 +101,7 @@ fn cutting_plane(cutter: &Prim, prims: &[&Prim], within: Aabb) -> Option<Plane> 
     let mut faces = box_planes(cuboid.0, cutter.geometry.to_local.as_deref());
     faces.retain(|face| {
         let clear = Plane { distance: face.distance - face.distance.abs() * 1e-9 - 1e-9, ..*face };
-        !box_is_behind(within, clear)
+        box_support(within, clear.normal) >= clear.distance
             && !prims.iter().take(MAX_OPERANDS_ASKED).any(|prim| !prim.inverted && is_behind(prim, clear))
     });
     let has_all_faces = cuboid.0.magnitude() < Aabb::FAR / 2.0;

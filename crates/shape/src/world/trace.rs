@@ -33,7 +33,6 @@ fn next_up<S: Simd>(t: f64x8<S>) -> f64x8<S> {
 /// What is asked of a world, for all the packets of a batch.
 struct Query<'a> {
     world: &'a World,
-    mode: TraceMode,
     /// Where all hits go, if more than the closest are wanted.
     log: Option<&'a RefCell<HitLog>>,
     /// How many of the world's unboxed leaves are lone planes. They come first.
@@ -68,7 +67,7 @@ thread_local! {
 
 impl PacketTrace {
     #[inline(always)]
-    fn load<S: Simd>(&mut self, simd: S, rays: &Rays, block: usize) {
+    fn load<S: Simd>(&mut self, simd: S, rays: &Rays, mode: TraceMode, block: usize) {
         (self.open, self.hit_lanes, self.leaves, self.mailboxes) = (0, 0, [MISS; PACKET], [(MISS, 0); MAILBOXES]);
         for half in Half::both(simd) {
             let (t_min, t_max) = (half.load(&rays.t_min.blocks()[block]), half.load(&rays.t_max.blocks()[block]));
@@ -79,7 +78,7 @@ impl PacketTrace {
             half.store_vectors(&mut self.rays.direction, rays.directions.load(simd, 2 * block + half.index));
         }
         self.open &= lanes_within(rays.t_max.len(), block);
-        (self.kinds, self.block) = (rays.kinds.blocks()[block], block);
+        (self.kinds, self.block, self.rays.mode) = (rays.kinds.blocks()[block], block, mode);
     }
 
     #[inline(always)]
@@ -135,12 +134,12 @@ impl PacketTrace {
         if let Some(log) = query.log {
             return log.borrow_mut().add_hits(simd, query.world, leaf, (&mut self.rays, self.block), lanes);
         }
-        let (target, request) = ((Member::Leaf(leaf), prim), (lanes, query.mode));
-        let lanes = query.world.intersect_prim(simd, target, &mut self.rays, request, &mut self.latest).lanes;
+        let target = (Member::Leaf(leaf), prim);
+        let lanes = query.world.intersect_prim(simd, target, &mut self.rays, lanes, &mut self.latest).lanes;
         if lanes == 0 {
             return false;
         }
-        if query.mode == TraceMode::ClosestHit {
+        if self.rays.mode == TraceMode::ClosestHit {
             self.commit(simd, query.world, leaf, lanes);
             return true;
         }
@@ -161,7 +160,7 @@ impl PacketTrace {
         for &leaf in lone_planes {
             self.test(simd, query, leaf, Lanes::MAX);
         }
-        if query.plane_count > 0 && query.mode == TraceMode::ClosestHit {
+        if query.plane_count > 0 && self.rays.mode == TraceMode::ClosestHit {
             self.lone_planes = (self.leaves, self.rays.t_max);
             let on_plane = !u32x16::load_array_ref(simd, &self.leaves).simd_eq(MISS).to_bitmask() as Lanes;
             for half in Half::both(simd) {
@@ -185,7 +184,7 @@ impl PacketTrace {
         for &leaf in &world.unboxed[world.cheap_unboxed..] {
             self.test(simd, query, leaf, Lanes::MAX);
         }
-        if query.plane_count > 0 && query.mode == TraceMode::ClosestHit {
+        if query.plane_count > 0 && self.rays.mode == TraceMode::ClosestHit {
             let (lone_planes, leaves) =
                 (u32x16::load_array_ref(simd, &self.lone_planes.0), u32x16::load_array_ref(simd, &self.leaves));
             let still = (lone_planes.simd_eq(leaves) & !lone_planes.simd_eq(MISS)).to_bitmask() as Lanes;
@@ -207,13 +206,13 @@ fn trace<S: Simd>(
 ) {
     let plane_count = world.unboxed.iter().take_while(|&&leaf| world.leaves[leaf as usize].is_lone_plane()).count();
     let block_count = rays.t_max.len().div_ceil(PACKET);
-    let query = &Query { world, mode, log, plane_count };
+    let query = &Query { world, log, plane_count };
     let (mut traces, mut traversals) = (TRACES.take().unwrap_or_default(), Vec::<Traversal<S>>::with_capacity(STREAM));
     let mut root = None;
     for block in 0..block_count {
         // Only the packets that enter the BVH wait for a stream.
         let trace = &mut traces[traversals.len()];
-        trace.load(simd, rays, block);
+        trace.load(simd, rays, mode, block);
         if trace.open != 0 {
             trace.begin(simd, query);
             if let Some((traversal, node)) = world.bvh.start(simd, &trace.rays, trace.open) {
@@ -228,7 +227,7 @@ fn trace<S: Simd>(
             traverse_stream(
                 simd,
                 &mut traversals,
-                (root, mode),
+                root,
                 #[inline(always)]
                 |packet, leaf, lanes| {
                     let trace = &mut traces[packet];

@@ -21,7 +21,8 @@ fn check<E: Elements>(elements: E, random: &mut fastrand::Rng) {
         }
         let mut hits = HitPacket::default();
         let (found, inside) = (bulk.intersect(&rays, noise, &mut hits), bulk.contains(&rays.origin, Lanes::MAX, noise));
-        assert_eq!(bulk.intersect_any(&rays, noise, &mut HitPacket::default()), found);
+        let shadow_rays = RayPacket { mode: kinora_shape::TraceMode::AnyHit, ..rays };
+        assert_eq!(bulk.intersect(&shadow_rays, noise, &mut HitPacket::default()), found);
         for lane in 0..PACKET {
             let own = rays.ray(lane);
             let (origin, direction) = (own.origin.into(), own.direction.into());

@@ -20,7 +20,7 @@ pub(super) struct SecondaryRays {
 }
 
 /// Rays of one kind that leave a block of layers.
-struct RayPacket {
+struct LobePacket {
     block: usize,
     lanes: Lanes,
     lobe: Lobe,
@@ -62,7 +62,7 @@ impl Wavefront<'_> {
     }
 
     /// Colours a packet's reflected rays by the iridescence of their layers.
-    fn apply_thin_films(&self, layers: &Layers, packet: &mut RayPacket) {
+    fn apply_thin_films(&self, layers: &Layers, packet: &mut LobePacket) {
         let reflected = match &packet.lobe {
             Lobe::Reflected { .. } => packet.lanes,
             Lobe::Transmitted(Transmitted { total_internal, wavelength: None, .. }) => packet.lanes & total_internal,
@@ -86,7 +86,7 @@ impl Wavefront<'_> {
 }
 
 /// Merges the equal rays that a hit's layers and stacks often send. The first of them then counts for all.
-fn merge_duplicates(layers: &Layers, packets: &mut [RayPacket]) {
+fn merge_duplicates(layers: &Layers, packets: &mut [LobePacket]) {
     let mut latest = vec![(usize::MAX, 0); layers.interactions.len()];
     for number in 0..packets.len() {
         let (earlier, [packet, ..]) = packets.split_at_mut(number) else { break };
@@ -101,7 +101,7 @@ fn merge_duplicates(layers: &Layers, packets: &mut [RayPacket]) {
     }
 }
 
-fn enqueue(layers: &Layers, packets: &[RayPacket]) -> SecondaryRays {
+fn enqueue(layers: &Layers, packets: &[LobePacket]) -> SecondaryRays {
     let count = packets.iter().map(|packet| packet.lanes.count_ones() as usize).sum();
     let (mut origins, mut directions) = (Vec3s::zeros(count), Vec3s::zeros(count));
     let (mut paths, mut links) = (Vec::with_capacity(count), Vec::with_capacity(count));
@@ -128,7 +128,7 @@ fn compact(block: &Block3<f64>, lanes: &[u8], vectors: &mut Vec3s, first: usize)
     }
 }
 
-impl RayPacket {
+impl LobePacket {
     /// Adds a lane of another packet from the same hit to one of this packet's, if they are the same ray. Tells whether
     /// they were.
     #[inline]

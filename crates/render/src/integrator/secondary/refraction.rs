@@ -1,7 +1,7 @@
 //! The directions of secondary rays: mirrored, refracted, split into bands or totally reflected.
 
 use super::stacks::LayerStacks;
-use super::{Lobe, RayPacket, Transmitted};
+use super::{Lobe, LobePacket, Transmitted};
 use crate::integrator::dispersion::{dispersion, ior};
 use crate::integrator::medium_stack::{InterfaceKeys, MediumStack, fade};
 use crate::integrator::{Layers, Wavefront};
@@ -38,7 +38,7 @@ impl Wavefront<'_> {
         simd: S,
         layers: &Layers,
         stacks: &[LayerStacks],
-        packets: &mut Vec<RayPacket>,
+        packets: &mut Vec<LobePacket>,
     ) {
         let (reflections, mut total_internal) = (packets.len(), Vec::new());
         for (block, stacks) in stacks.iter().enumerate() {
@@ -66,7 +66,7 @@ impl Wavefront<'_> {
         layers: &Layers,
         block: usize,
         stacks: &LayerStacks,
-        packets: &mut Vec<RayPacket>,
+        packets: &mut Vec<LobePacket>,
     ) -> Lanes {
         let transmittance = stacks.transmittance.load(simd);
         let (parent_weights, may_continue) = self.path_weights(simd, layers, block);
@@ -122,7 +122,7 @@ impl Wavefront<'_> {
                 let lobe =
                     Lobe::Transmitted(Transmitted { total_internal, straight: 0, beyond, transparency, wavelength });
                 let throughputs = (transmittance * throughput * vector::splat(transmittance.x, colour)).to_block();
-                packets.push(RayPacket { block, lanes, lobe, directions, throughputs, weights });
+                packets.push(LobePacket { block, lanes, lobe, directions, throughputs, weights });
             }
         }
         let (directions, total_internal) = refract(simd, &incidence, &ratios, lanes & !straight);
@@ -133,7 +133,7 @@ impl Wavefront<'_> {
         if packets.is_empty() {
             packets.reserve(layers.block_count() - block);
         }
-        packets.push(RayPacket { block, lanes: lanes & strong, lobe, directions, throughputs, weights });
+        packets.push(LobePacket { block, lanes: lanes & strong, lobe, directions, throughputs, weights });
         total_internal
     }
 }

@@ -1,7 +1,7 @@
 //! Follows light down through each stack of layers: what each layer gets, what it reflects and what is left at the
 //! bottom.
 
-use super::{Lobe, RayPacket};
+use super::{Lobe, LobePacket};
 use crate::integrator::{InterfaceKeys, Layers, Wavefront};
 use crate::simd::*;
 use kinora_base::{BLOCK, Rgb};
@@ -37,7 +37,7 @@ impl Wavefront<'_> {
         &self,
         simd: S,
         layers: &mut Layers,
-    ) -> Option<(Vec<RayPacket>, Vec<LayerStacks>)> {
+    ) -> Option<(Vec<LobePacket>, Vec<LayerStacks>)> {
         let (materials, config) = (&self.integrator.materials, &self.config);
         let white = Wide3::broadcast(simd, Rgb::ONE);
         let (mut packets, mut stacks) = (Vec::new(), Vec::<LayerStacks>::new());
@@ -84,7 +84,7 @@ impl Wavefront<'_> {
                     }
                     let (lobe, weights) = (Lobe::Reflected { exponents: exponents.to_array() }, weights.to_array());
                     let throughputs = (throughputs * weight).to_block();
-                    packets.push(RayPacket {
+                    packets.push(LobePacket {
                         block,
                         lanes,
                         lobe,

@@ -50,8 +50,8 @@ fn trace(shape: &dyn Shape, rays: &[Ray; PACKET], active: Lanes) -> [Option<Hit>
         direction: spread(|lane| rays[lane].direction),
         t_min: rays.map(|ray| ray.t_min),
         t_max: rays.map(|ray| ray.t_max),
-        rejected: [0; PACKET],
         active,
+        ..RayPacket::default()
     };
     let mut found = HitPacket::default();
     let hit_lanes = shape.intersect(&packet, NoiseSettings::default(), &mut found);

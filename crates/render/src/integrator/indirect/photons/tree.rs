@@ -2,7 +2,7 @@
 
 use crate::simd::*;
 use glam::Vec3;
-use kinora_base::{Aabb, BLOCK, DVec3, Rgb, Triple};
+use kinora_base::{Aabb, BLOCK, DVec3, Rgb, Triple, median_point};
 
 /// Halves with more photons than this are sorted in parallel.
 const PARALLEL_FROM: usize = 4096;
@@ -80,11 +80,7 @@ impl PhotonTree {
     pub fn new(mut photons: Vec<Photon>) -> Self {
         photons.retain(|photon| photon.point.is_finite() && photon.power.is_finite());
         sort(&mut photons);
-        let mut sample: Vec<DVec3> = sample(&photons).collect();
-        let centre = DVec3::from_array([0, 1, 2].map(|axis| {
-            sample.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
-            sample.get(sample.len() / 2).map_or(0.0, |point| point[axis])
-        }));
+        let centre = median_point(sample(&photons));
         let block = |photons: &[Photon]| PhotonBlock {
             points: to_block(photons.iter().map(|photon| (photon.point - centre).as_vec3()), f32::INFINITY),
             from: to_block(photons.iter().map(|photon| photon.from), 0.0),
