@@ -11,7 +11,7 @@ pub use map::{ImageChannel, ImageMap, Interpolation, Projection};
 pub use retouch::{Alpha, Retouch};
 
 use crate::Colours;
-use kinora_base::{Column, Content, DVec2, Rgb, Rgbft, Vec3s, grey};
+use kinora_base::{Column, Content, DVec2, Rgb, Rgbft, Vec3s, grey, vectorized};
 use kinora_image::{Samples, check_size};
 use rayon::prelude::*;
 
@@ -58,7 +58,8 @@ impl Image {
         values: impl Fn(&Vec3s) -> Column<f64> + Sync,
     ) -> Result<Self, ImageError> {
         Self::sampled(width, height, 1, &|points, words| {
-            words.iter_mut().zip(values(points).iter()).for_each(|(word, &value)| *word = wrapped_word(value));
+            let values = values(points);
+            vectorized!(_ => words.iter_mut().zip(values.iter()).for_each(|(word, &value)| *word = wrapped_word(value)));
         })
     }
 
@@ -85,11 +86,14 @@ impl Image {
     ) -> Result<Self, ImageError> {
         Self::sampled(width, height, 1, &|points, words| {
             let Colours { mut rgb, .. } = colours(points);
-            for channel in rgb.as_mut().into_array() {
-                channel.iter_mut().for_each(|value| *value = f32::from(wrapped_word((*value).into())) / 65535.0);
-            }
-            let rgb = rgb.slices();
-            words.iter_mut().enumerate().for_each(|(at, word)| *word = height_of(rgb.get(at)));
+            vectorized!(_ => {
+                for channel in rgb.as_mut().into_array() {
+                    channel.iter_mut().for_each(|value| *value = f32::from(wrapped_word((*value).into())) / 65535.0);
+                }
+                for (word, ((&red, &green), &blue)) in words.iter_mut().zip(rgb.x.iter().zip(&*rgb.y).zip(&*rgb.z)) {
+                    *word = height_of(Rgb::new(red, green, blue));
+                }
+            });
         })
     }
 
@@ -196,7 +200,7 @@ impl Image {
             Samples::Indices(indices) => indices.iter().map(|&index| 256 * u16::from(index)).collect(),
             Samples::Words(words) if self.channels == 1 => {
                 let heights: Vec<u16> = self.levels.iter().map(|&level| nearest(level)).collect();
-                words.iter().map(|&code| heights[usize::from(code)]).collect()
+                words.par_iter().with_min_len(1 << 16).map(|&code| heights[usize::from(code)]).collect()
             }
             _ if self.channels < 3 => colours.map(|colour| nearest(colour.x)).collect(),
             // Red is the high byte and green the low one.
@@ -208,13 +212,16 @@ impl Image {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn height_of(colour: Rgb) -> u16 {
     (grey(colour) * 65535.0) as u16
 }
 
 /// Quantises a value. One that leaves 0 to 1 comes back in at the other end, which gives height fields their cliffs.
-#[inline]
+#[inline(always)]
 fn wrapped_word(value: f64) -> u16 {
-    (value * 65535.0) as i64 as u16
+    // Adding this leaves a whole number in the lowest bits. Unlike a cast, that has SIMD instructions at every level.
+    const SHIFT: f64 = 1.5 * (1u64 << 52) as f64;
+    let whole = (value * 65535.0).trunc();
+    if whole.is_nan() { 0 } else { (whole + SHIFT).to_bits() as u16 }
 }

@@ -8,7 +8,8 @@ use crate::prelude::*;
 use kinora_base::Shared;
 use kinora_kernel::shape::height_field::{height, sample_normal, smooth_normal};
 use kinora_kernel::shape::triangle::Facet;
-use pyramid::Pyramid;
+use pyramid::{Pyramid, Square};
+use rayon::prelude::*;
 
 /// The height of one step of a 16-bit sample. POV-Ray divides by 65,536, so the top is just under 1.
 const HEIGHT_UNIT: f64 = 1.0 / 65536.0;
@@ -49,8 +50,8 @@ impl Primitive {
             return Err(ShapeError::SmallHeightField(width, height));
         }
         assert_eq!(samples.len(), width * height, "a height field needs a sample for each pixel");
-        samples.reverse();
-        samples.chunks_exact_mut(width).for_each(<[u16]>::reverse);
+        let (far, near) = samples.split_at_mut(height / 2 * width);
+        far.par_chunks_mut(width).zip(near.par_rchunks_mut(width)).for_each(|(far, near)| far.swap_with_slice(near));
         let grid = Grid::new(width, samples, smooth, water_level);
         Ok(Self::shape(HeightField { normal_to_world: DMat3::from_diagonal(grid.step.recip()), grid: grid.into() }))
     }
@@ -60,8 +61,8 @@ impl Grid {
     fn new(width: usize, samples: Vec<u16>, smooth: bool, water_level: f64) -> Self {
         let cells = [width - 1, samples.len() / width - 1];
         let pyramid = Pyramid::new(&samples, width, water_level);
-        let (low, high) =
-            samples.iter().fold((u16::MAX, 0), |(low, high), &sample| (low.min(sample), high.max(sample)));
+        let rows = samples.par_chunks(width).map(|row| pyramid::range_of(row, row));
+        let (low, high) = rows.reduce(|| (u16::MAX, 0), |a, b| (a.0.min(b.0), a.1.max(b.1)));
         let margin = 0.001 * HEIGHT_UNIT;
         let bounds = Aabb::new(
             DVec3::new(0.0, (f64::from(low) * HEIGHT_UNIT).max(water_level) - margin, 0.0),
@@ -108,7 +109,7 @@ impl Grid {
         let mut closest = ClosestFacets::new(rays);
         let floor = (self.water_level > 0.0).then_some(self.water_level);
         traversal.run(
-            self.pyramid.top(),
+            Square::top(self),
             #[inline(always)]
             |(column, row), lanes| {
                 let mut any_hit = false;

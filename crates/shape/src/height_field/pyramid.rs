@@ -1,6 +1,6 @@
 //! The lowest and highest samples of ever larger squares of cells, as a hierarchy whose boxes are computed on demand.
 
-use super::HEIGHT_UNIT;
+use super::{Grid, HEIGHT_UNIT};
 use crate::bvh::{Boxes, Child, Hierarchy, PADDING, WIDTH};
 use crate::prelude::*;
 use rayon::prelude::*;
@@ -23,30 +23,34 @@ const NOTHING: (u16, u16) = (u16::MAX, 0);
 struct Level {
     nodes: Vec<Ranges>,
     columns: usize,
-    /// The size of a child, as a share of the field, along x and z.
-    child_size: [f32; 2],
 }
 
-/// The levels of the hierarchy. The first level's children are cells, and the last level is one node.
+/// The levels of the hierarchy, of which the last is one node. The first level's children are squares of four by four
+/// cells. The ranges of single cells are not stored, since they would take twice the memory of the samples.
 #[derive(Debug)]
-pub(super) struct Pyramid(Vec<Level>);
+pub(super) struct Pyramid {
+    levels: Vec<Level>,
+    /// The number of cells along x and z.
+    cells: [usize; 2],
+    /// A cell's size, as a share of the field.
+    cell_size: [f32; 2],
+    /// The lowest sample that is not under water.
+    least_seen: u32,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Square<'a> {
-    /// The levels from the cells up to the square's own.
-    levels: &'a [Level],
+    grid: &'a Grid,
+    /// The square's children are this many levels above the cells.
+    level: u32,
     column: u32,
     row: u32,
 }
 
 impl Level {
     /// Builds a level over so many children. `fill_row` gives the lowest and the highest height of each in one row.
-    fn new(
-        [across, along]: [usize; 2],
-        child_size: [f32; 2],
-        fill_row: impl Fn(usize, &mut [u16], &mut [u16]) + Sync,
-    ) -> Self {
-        const NODES_PER_TASK: usize = 1 << 12;
+    fn new([across, along]: [usize; 2], fill_row: impl Fn(usize, &mut [u16], &mut [u16]) + Sync) -> Self {
+        const NODES_PER_TASK: usize = 1 << 8;
         let columns = across.div_ceil(SIDE);
         let mut nodes =
             vec![Ranges { low: [NOTHING.0; WIDTH], high: [NOTHING.1; WIDTH] }; columns * along.div_ceil(SIDE)];
@@ -60,8 +64,13 @@ impl Level {
                 }
             }
         });
-        Self { nodes, columns, child_size }
+        Self { nodes, columns }
     }
+}
+
+/// Returns the least of `lows` and the greatest of `highs`.
+pub(super) fn range_of(lows: &[u16], highs: &[u16]) -> (u16, u16) {
+    (lows.iter().copied().fold(NOTHING.0, u16::min), highs.iter().copied().fold(NOTHING.1, u16::max))
 }
 
 impl Pyramid {
@@ -69,27 +78,61 @@ impl Pyramid {
     pub fn new(samples: &[u16], width: usize, water_level: f64) -> Self {
         let cells = [width - 1, samples.len() / width - 1];
         let least_seen = (water_level / HEIGHT_UNIT).ceil() as u32;
-        let mut levels = vec![Level::new(cells, cells.map(|count| (1.0 / count as f64) as f32), |row, lows, highs| {
-            let [a, b, c, d] = [0, 1, width, width + 1].map(|offset| &samples[row * width + offset..][..lows.len()]);
-            for (at, ranges) in lows.iter_mut().zip(highs).enumerate() {
-                let (low, high) = (a[at].min(b[at]).min(c[at]).min(d[at]), a[at].max(b[at]).max(c[at]).max(d[at]));
-                (*ranges.0, *ranges.1) = if u32::from(high) >= least_seen { (low, high) } else { NOTHING };
+        let mut levels = vec![Level::new(cells.map(|count| count.div_ceil(SIDE)), |row, lows, highs| {
+            let (mut least, mut most) = (vec![NOTHING.0; width], vec![NOTHING.1; width]);
+            for samples in samples.chunks_exact(width).skip(row * SIDE).take(SIDE + 1) {
+                for ((least, most), &sample) in least.iter_mut().zip(&mut most).zip(samples) {
+                    (*least, *most) = (sample.min(*least), sample.max(*most));
+                }
+            }
+            for (first, ranges) in (0..).step_by(SIDE).zip(lows.iter_mut().zip(highs)) {
+                let end = width.min(first + SIDE + 1);
+                let range = range_of(&least[first..end], &most[first..end]);
+                (*ranges.0, *ranges.1) = if u32::from(range.1) >= least_seen { range } else { NOTHING };
             }
         })];
         while let Some(below) = levels.last().filter(|level| level.nodes.len() > 1) {
-            let children = [below.columns, below.nodes.len() / below.columns];
-            levels.push(Level::new(children, below.child_size.map(|size| size * SIDE as f32), |row, lows, highs| {
+            levels.push(Level::new([below.columns, below.nodes.len() / below.columns], |row, lows, highs| {
                 for ((low, high), node) in lows.iter_mut().zip(highs).zip(&below.nodes[row * below.columns..]) {
-                    (*low, *high) =
-                        (node.low.into_iter().fold(u16::MAX, u16::min), node.high.into_iter().fold(0, u16::max));
+                    (*low, *high) = range_of(&node.low, &node.high);
                 }
             }));
         }
-        Self(levels)
+        Self { levels, cells, cell_size: cells.map(|count| (1.0 / count as f64) as f32), least_seen }
+    }
+}
+
+impl<'a> Square<'a> {
+    /// Returns the square that holds a whole grid.
+    pub fn top(grid: &'a Grid) -> Self {
+        Self { grid, level: grid.pyramid.levels.len() as u32, column: 0, row: 0 }
     }
 
-    pub fn top(&self) -> Square<'_> {
-        Square { levels: &self.0, column: 0, row: 0 }
+    /// Returns the lowest and the highest corner of each cell of a smallest square, and which of its cells may be seen.
+    #[inline(always)]
+    fn cell_ranges<S: Simd>(self, simd: S) -> (f32x16<S>, f32x16<S>, u16) {
+        let Grid { samples, width, pyramid, .. } = self.grid;
+        let (column, row) = (self.column as usize * SIDE, self.row as usize * SIDE);
+        let mut lines = [[0; SIDE + 1]; SIDE + 1];
+        for (step, line) in lines.iter_mut().enumerate() {
+            let rest = samples.get((row + step) * width + column..).unwrap_or_default();
+            match rest.first_chunk() {
+                Some(whole) => *line = *whole,
+                None => line[..rest.len()].copy_from_slice(rest),
+            }
+        }
+        let mut corners = [[0; WIDTH]; 4];
+        for (corner, heights) in corners.iter_mut().enumerate() {
+            for (heights, line) in heights.as_chunks_mut::<SIDE>().0.iter_mut().zip(&lines[corner / 2..]) {
+                heights.copy_from_slice(&line[corner % 2..][..SIDE]);
+            }
+        }
+        let [a, b, c, d] = corners;
+        let (a, b, c, d) = (as_floats(simd, &a), as_floats(simd, &b), as_floats(simd, &c), as_floats(simd, &d));
+        let (low, high) = (a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
+        let in_row = (1 << (pyramid.cells[0] - column).min(SIDE)) - 1;
+        let within = (in_row * 0x1111) & lanes_within((pyramid.cells[1] - row) * SIDE, 0);
+        (low, high, within & high.simd_ge(pyramid.least_seen as f32).to_bitmask() as u16)
     }
 }
 
@@ -109,10 +152,17 @@ impl Hierarchy for Square<'_> {
 
     #[inline(always)]
     fn boxes<S: Simd>(self, simd: S) -> (Boxes, u16) {
-        let level = &self.levels[self.levels.len() - 1];
-        let ranges = &level.nodes[self.row as usize * level.columns + self.column as usize];
-        let (low, high) = (as_floats(simd, &ranges.low), as_floats(simd, &ranges.high));
-        let [width, depth] = level.child_size;
+        let pyramid = &self.grid.pyramid;
+        let (low, high, occupied) = match self.level.checked_sub(1) {
+            None => self.cell_ranges(simd),
+            Some(number) => {
+                let level = &pyramid.levels[number as usize];
+                let ranges = &level.nodes[self.row as usize * level.columns + self.column as usize];
+                let (low, high) = (as_floats(simd, &ranges.low), as_floats(simd, &ranges.high));
+                (low, high, low.simd_le(high).to_bitmask() as u16)
+            }
+        };
+        let [width, depth] = pyramid.cell_size.map(|size| size * (1u32 << (SIDE.ilog2() * self.level)) as f32);
         let x = (f32x16::load_array(simd, COLUMNS) + (self.column * SIDE as u32) as f32) * width;
         let z = (f32x16::load_array(simd, ROWS) + (self.row * SIDE as u32) as f32) * depth;
         let (unit, padding) = (HEIGHT_UNIT as f32, 2.0 * PADDING);
@@ -120,15 +170,15 @@ impl Hierarchy for Square<'_> {
             min: [(x - padding).into(), (low * unit - padding).into(), (z - padding).into()],
             max: [(x + (width + padding)).into(), (high * unit + padding).into(), (z + (depth + padding)).into()],
         };
-        (boxes, low.simd_le(high).to_bitmask() as u16)
+        (boxes, occupied)
     }
 
     #[inline(always)]
     fn child(self, slot: usize) -> Child<Self> {
         let (column, row) = (self.column as usize * SIDE + slot % SIDE, self.row as usize * SIDE + slot / SIDE);
-        match &self.levels[..self.levels.len() - 1] {
-            [] => Child::Item((column, row)),
-            levels => Child::Branch(Self { levels, column: column as u32, row: row as u32 }),
+        match self.level.checked_sub(1) {
+            None => Child::Item((column, row)),
+            Some(level) => Child::Branch(Self { level, column: column as u32, row: row as u32, ..self }),
         }
     }
 }
