@@ -19,6 +19,7 @@ pub mod ovus;
 pub mod patch;
 pub mod plane;
 pub mod poly;
+pub mod polyhedron;
 pub mod prism;
 pub mod quadric;
 mod query;

@@ -43,7 +43,7 @@ macro_rules! analytic {
 }
 
 analytic!(1e7 => Sphere, Plane, Disc, Quadric, super::Triangle);
-analytic!(f64::INFINITY => Cuboid, Cone);
+analytic!(f64::INFINITY => Cuboid, Cone, super::ConvexPrism);
 
 /// The lanes that have a hit, and those of them that may have more.
 #[derive(Clone, Copy, Default)]

@@ -1,9 +1,11 @@
 //! The shapes whose hits have a closed form, and their constructors.
 
+mod convex_prism;
 pub(crate) mod driver;
 mod shapes;
 mod triangle;
 
+pub(crate) use convex_prism::ConvexPrism;
 pub use triangle::Triangle;
 
 use crate::prelude::*;

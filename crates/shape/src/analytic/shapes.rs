@@ -123,6 +123,22 @@ impl Shape for super::Triangle {
     }
 }
 
+impl Shape for super::ConvexPrism {
+    packet_methods!(_ => "prism");
+
+    fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    fn convex_faces(&self) -> Option<Planes> {
+        Some(self.faces.iter().map(|face| face.plane).collect())
+    }
+
+    fn extent(&self, to_world: &DAffine3) -> Aabb {
+        self.extent.transformed(to_world)
+    }
+}
+
 impl Shape for Disc {
     packet_methods!(_ => "disc");
 

@@ -4,11 +4,12 @@ use super::outline::{Outline, Region, SAME_POINT, straight_loops};
 use super::prelude::*;
 use super::rectangles::Window;
 use super::spline::{Bezier, SplineKind, reported_bounds};
-use crate::Planes;
+use crate::analytic::ConvexPrism;
 use kinora_kernel::shape::plane::Plane;
+use kinora_kernel::shape::polyhedron::Face;
 use kinora_kernel::shape::prism::{FIRST_WALL, ProjectedRay, project};
 
-/// An outline with more edges is not tested for being convex, since the work grows with the square of their number.
+/// An outline with more edges is not traced as a polyhedron, each ray of which meets all the planes.
 const MAX_CONVEX_EDGES: usize = 32;
 
 /// How a prism's section changes with the height.
@@ -45,9 +46,14 @@ pub fn prism(
         let warning = "this prism is left out, because its outline does not end where it began";
         return Ok(empty("prism", extent).warned(Some(warning)));
     }
+    let warning = was_open.then_some("this prism's outline does not end where it began, so it was closed");
+    if let Some(faces) = formula.convex_faces() {
+        let prism = ConvexPrism { faces: faces.into(), bounds: padded(bounds, bounds), extent };
+        return Ok(BuiltShape::of(Primitive::shape(prism)).warned(warning));
+    }
     let shape =
         CurvedShape { name: "prism", source: (kind, sweep, heights, points, open).digest(), bounds, extent, formula };
-    Ok(shape.build().warned(was_open.then_some("this prism's outline does not end where it began, so it was closed")))
+    Ok(shape.build().warned(warning))
 }
 
 /// Returns the curves of loops that each bring their own control points, and whether one is left open.
@@ -164,25 +170,42 @@ impl Extrusion {
         self.intersect_cap(lanes, &ray, false, query);
     }
 
-    /// Returns the planes of the walls and caps, if the outline is a convex polygon.
-    fn faces(&self) -> Option<Planes> {
+    /// Returns the caps and walls, if the prism is closed and its outline is one convex polygon. Their normals, and the
+    /// sides on which their own points fall, are those that the outline gives.
+    fn convex_faces(&self) -> Option<Vec<Face>> {
         let (segments, [base, top]) =
             (Vec::from_iter(self.outline.segments().take(MAX_CONVEX_EDGES + 1)), self.heights);
-        let is_upright = base <= top && (self.sweep == Sweep::Linear || base >= 0.0);
-        if segments.len() > MAX_CONVEX_EDGES || !is_upright || !segments.iter().all(|segment| segment.straight) {
+        let ([first, later @ ..], Some(cap_normals)) = (&segments[..], self.cap_normals) else { return None };
+        let is_upright = base < top && (self.sweep == Sweep::Linear || base >= 0.0);
+        let is_one_loop = later
+            .iter()
+            .zip(&segments)
+            .all(|(next, last)| next.ends[0] == last.ends[1] && next.ends[0] != first.ends[0]);
+        let is_polygon = segments.len() <= MAX_CONVEX_EDGES && segments.iter().all(|segment| segment.straight);
+        if !(is_upright && is_one_loop && is_polygon) {
             return None;
         }
-        let plane = |normal: DVec3, distance: f64| Plane { normal: self.to_shape * normal, distance };
-        let mut faces = Planes::from_slice(&[plane(-DVec3::Z, -base), plane(DVec3::Z, top)]);
+        let face = |normal: DVec3, distance: f64, is_closed: bool, is_flipped: bool| Face {
+            plane: Plane { normal: self.to_shape * normal, distance },
+            is_closed,
+            is_flipped,
+        };
+        let mut faces = Vec::with_capacity(FIRST_WALL + segments.len());
+        faces.push(face(-DVec3::Z, -base, true, cap_normals[0] > 0.0));
+        faces.push(face(DVec3::Z, top, false, cap_normals[1] < 0.0));
         let tolerance = 1e-14 * self.outline.bounds().magnitude();
         for [start, end] in segments.iter().map(|segment| segment.ends) {
-            let across = (end - start).perp().try_normalize()?;
-            let is_outward =
-                |normal: &DVec2| segments.iter().all(|other| normal.dot(other.ends[0] - start) <= tolerance);
-            let normal = [across, -across].into_iter().find(is_outward)?;
+            let left = (end - start).perp().try_normalize()?;
+            let reaches = |side: DVec2| segments.iter().any(|other| side.dot(other.ends[0] - start) > tolerance);
+            let is_flipped = reaches(-left);
+            if reaches(left) == is_flipped {
+                return None;
+            }
+            let normal = if is_flipped { left } else { -left };
+            let is_closed = normal.x > 0.0 || normal.x == 0.0 && normal.y < 0.0;
             faces.push(match self.sweep {
-                Sweep::Linear => plane(normal.extend(0.0), normal.dot(start)),
-                Sweep::Conic => plane(normal.extend(-normal.dot(start)).normalize(), 0.0),
+                Sweep::Linear => face(normal.extend(0.0), normal.dot(start), is_closed, is_flipped),
+                Sweep::Conic => face(normal.extend(-normal.dot(start)).normalize(), 0.0, is_closed, is_flipped),
             });
         }
         Some(faces)
@@ -213,10 +236,6 @@ impl Shape for CurvedShape<Extrusion> {
             let point = project(point.times_matrix(&to_shape.transpose()), *sweep == Sweep::Conic);
             outline.contains(lanes & point.z.simd_ge(heights[0]) & point.z.simd_lt(heights[1]), point.x, point.y)
         })
-    }
-
-    fn convex_faces(&self) -> Option<Planes> {
-        self.formula.faces()
     }
 
     fn is_costly(&self) -> bool {

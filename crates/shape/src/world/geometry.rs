@@ -3,8 +3,8 @@
 //! Every shape is a [`Shape`]. The commonest are also held in place, so that the three calls which rays make can be
 //! dispatched by tag, without a virtual call or a copy of the packet.
 
-use crate::analytic::Triangle;
 use crate::analytic::driver::{self, HitLanes};
+use crate::analytic::{ConvexPrism, Triangle};
 use crate::prelude::*;
 use crate::{AnyShape, ShadowFrustum};
 use kinora_base::Shared;
@@ -22,6 +22,7 @@ pub(super) enum GeometryKind {
     Plane(Plane),
     Cone(Box<Cone>),
     Quadric(Box<Quadric>),
+    ConvexPrism(Box<ConvexPrism>),
     Triangle(Arc<Triangle>),
     Shape(Shared<AnyShape>),
 }
@@ -44,6 +45,10 @@ macro_rules! dispatch {
                 $analytic
             }
             GeometryKind::Quadric(boxed) => {
+                let $formula = &**boxed;
+                $analytic
+            }
+            GeometryKind::ConvexPrism(boxed) => {
                 let $formula = &**boxed;
                 $analytic
             }
@@ -93,8 +98,9 @@ impl Geometry {
             ),
             Primitive::Shape(shape) => {
                 let shape = to_world.and_then(|to_world| shape.0.refitted(to_world)).map_or(shape, AnyShape::shared);
-                let quadric = shape.downcast().copied().map(Box::new);
-                (quadric.map_or(GeometryKind::Shape(shape), GeometryKind::Quadric), to_world)
+                let quadric = shape.downcast().copied().map(Box::new).map(GeometryKind::Quadric);
+                let prism = || shape.downcast().cloned().map(Box::new).map(GeometryKind::ConvexPrism);
+                (quadric.or_else(prism).unwrap_or(GeometryKind::Shape(shape)), to_world)
             }
         };
         let geometry = Self { kind, to_local: frame.map(|frame| Box::new(frame.inverse())) };

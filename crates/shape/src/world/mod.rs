@@ -66,8 +66,9 @@ struct Prim {
 }
 
 impl Prim {
+    /// Tells whether a test of the primitive costs about as much as one of its box.
     fn is_cheap(&self) -> bool {
-        !self.filtered && self.geometry.is_in_place()
+        !self.filtered && !matches!(self.geometry.kind, GeometryKind::ConvexPrism(_) | GeometryKind::Shape(_))
     }
 }
 

@@ -77,6 +77,7 @@ fn planes_of(prim: &Prim) -> Planes {
         GeometryKind::Plane(plane) => Planes::from_slice(&[*plane]),
         GeometryKind::Cuboid(cuboid) if to_local.is_some() => box_planes(cuboid.0, to_local),
         GeometryKind::Quadric(quadric) => box_planes(quadric.bounds(), to_local),
+        GeometryKind::ConvexPrism(prism) => box_planes(prism.bounds, to_local),
         GeometryKind::Shape(shape) if shape.0.bounds_hold_inside() => box_planes(shape.0.bounds(), to_local),
         _ => Planes::new(),
     }
