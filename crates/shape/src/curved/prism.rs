@@ -146,12 +146,13 @@ impl Extrusion {
                     Some((number, segment)) => queue.push(near, ray.level, (number, segment.cubics.as_flattened())),
                     None => return true,
                 }
+                if queue.is_full() {
+                    intersect_curved_walls(lanes.token(), &mut queue, ray, query);
+                }
                 false
             },
         );
-        while let Some(next) = queue.pop_with(query.t_max, |segment| segment) {
-            ray.intersect_curved_wall(&next, query);
-        }
+        intersect_curved_walls(lanes.token(), &mut queue, ray, query);
     }
 
     #[inline(always)]
@@ -222,6 +223,19 @@ impl Extrusion {
 }
 
 type Projected8<S> = ProjectedRay<f64x8<S>>;
+
+/// Empties a queue of the numbers and cubics of curved segments.
+#[simd]
+fn intersect_curved_walls<S: Simd>(
+    _: S,
+    queue: &mut Queue<S, (usize, &[f64])>,
+    ray: &Projected8<S>,
+    query: &mut Query8<S>,
+) {
+    while let Some(next) = queue.pop_with(query.t_max, |segment| segment) {
+        ray.intersect_curved_wall(&next, query);
+    }
+}
 
 impl Shape for CurvedShape<Extrusion> {
     name_and_bounds!();

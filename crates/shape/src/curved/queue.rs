@@ -4,8 +4,11 @@ use super::prelude::*;
 use kinora_kernel::shape::{Candidates, Interval, revolution::RadialRay};
 use smallvec::SmallVec;
 
+/// So many segments fit in a queue without an allocation.
+const ROOM: usize = 16;
+
 /// The segments that rays may hit, each with the interval in which they may.
-pub struct Queue<S: Simd, T = usize>(SmallVec<[(Interval<f64x8<S>>, T); 16]>);
+pub struct Queue<S: Simd, T = usize>(SmallVec<[(Interval<f64x8<S>>, T); ROOM]>);
 
 impl<S: Simd, T: Copy> Queue<S, T> {
     #[inline(always)]
@@ -19,6 +22,12 @@ impl<S: Simd, T: Copy> Queue<S, T> {
             let entry = lanes.select(interval.entry, f64x8::splat(lanes.token(), f64::INFINITY));
             self.0.push((Interval { entry, ..interval }, segment));
         }
+    }
+
+    /// Tells whether the queue has used its room. Each pop reads all of a queue, so a long one is slow to empty.
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.0.len() >= ROOM
     }
 
     /// Takes each lane's nearest segment that begins by `t_max`, and loads its part and numbers from `describe`.
@@ -36,6 +45,7 @@ impl<S: Simd, T: Copy> Queue<S, T> {
         }
         let lanes = entry.simd_le(t_max) & entry.simd_lt(never);
         if !lanes.any_true() {
+            self.0.clear();
             return None;
         }
         let mut next = Candidates { lanes, interval: Interval { entry, exit: zero }, part: zero, numbers: [zero; N] };
