@@ -93,7 +93,7 @@ fn bumps_lean_away_from_rising_ground() {
 }
 
 #[test]
-fn penrose_s_tiles_are_level_within_and_rise_over_their_bevels() {
+fn penrose_tiles_are_level_within_and_rise_over_their_bevels() {
     let (sin, cos) = kinora_base::math::sin_cos(36f64.to_radians());
     // The pentagon at the origin has sides of 1, and an edge across the x axis.
     assert_near(penrose::pentagons(DVec2::ZERO), 0.0);
@@ -104,7 +104,7 @@ fn penrose_s_tiles_are_level_within_and_rise_over_their_bevels() {
 }
 
 #[test]
-fn penrose_s_tilings_repeat_every_fifth_of_a_turn() {
+fn penrose_tilings_repeat_every_fifth_of_a_turn() {
     let (sin, cos) = kinora_base::math::sin_cos(72f64.to_radians());
     for tiling in [penrose::pentagons, penrose::kites_and_darts, penrose::rhombs] {
         let points = (1..40).map(|step| DVec2::new(0.83, 0.37) * f64::from(step));

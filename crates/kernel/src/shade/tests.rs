@@ -50,7 +50,7 @@ fn fresnel_reflectance_has_its_textbook_values() {
 }
 
 #[test]
-fn refraction_follows_snell_s_law() {
+fn refraction_follows_the_law_of_snell() {
     let normal = Triple::new(0.0, 0.0, 1.0);
     for (angle, ratio) in [(0.0, 1.5), (0.5, 1.0 / 1.5), (0.7, 1.5), (0.75, 1.5)] {
         let (sin, cos) = sin_cos(angle);
@@ -115,7 +115,7 @@ fn a_layer_divides_light_by_filter_and_transmit() {
 }
 
 #[test]
-fn the_bands_of_white_light_have_pov_ray_s_colours() {
+fn the_bands_of_white_light_have_the_colours_that_povray_gives() {
     let bands: Vec<_> = (0..7u8).map(|index| spectrum::band(f32::from(index), 7.0)).collect();
     assert_eq!(bands[0].0, 405.0);
     assert_colour(bands[0].1, [0.0365, 0.0, 0.2047], 1e-3);
@@ -124,7 +124,7 @@ fn the_bands_of_white_light_have_pov_ray_s_colours() {
 }
 
 #[test]
-fn dispersion_is_the_ratio_of_violet_s_index_to_red_s() {
+fn dispersion_is_the_ratio_of_the_indices_of_violet_and_red() {
     let [violet, middle, red] = [380f32, 555.0, 730.0].map(|wavelength| spectrum::dispersed_ior(1.5, 1.1, wavelength));
     assert_eq!(middle, 1.5);
     assert_near(violet / red, 1.1, 1e-6);
@@ -201,7 +201,7 @@ fn ground_fog_has_the_mean_of_its_density() {
 }
 
 #[test]
-fn the_dipole_s_profile_integrates_to_the_reflectance() {
+fn the_dipole_profile_integrates_to_the_reflectance() {
     for (reflectance, ior) in [(0.2f32, 1.0), (0.5, 1.3), (0.7, 1.5)] {
         let dipole = Dipole::new(reflectance, 0.5, ior);
         assert_near(integral(0.0, 100.0, |radius| TAU * radius * dipole.profile(radius)), reflectance.into(), 1e-3);

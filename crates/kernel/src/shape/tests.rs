@@ -39,6 +39,21 @@ fn assert_near(found: impl Into<Option<f64>>, exact: f64) {
 }
 
 #[test]
+fn a_polyhedron_is_entered_by_its_last_plane_and_left_by_its_first() {
+    let face = |normal: DVec3, is_closed| polyhedron::Face {
+        plane: plane::Plane { normal, distance: 1.0 },
+        is_closed,
+        is_flipped: false,
+    };
+    let faces = [face(-DVec3::X, true), face(DVec3::new(0.6, 0.8, 0.0), false), face(-DVec3::Y, false)];
+    let wedge = polyhedron::Polyhedron(&faces);
+    assert_eq!(first(wedge.intersect(&along_x(0.5, 0.0))), Some((9.0, 0.0)));
+    assert_eq!(first(wedge.intersect(&ray([0.0; 3], [0.0, 1.0, 0.0]))), Some((1.25, 1.0)));
+    assert_eq!([2.5, -1.5].map(|y| first(wedge.intersect(&along_x(y, 0.0)))), [None; 2]);
+    assert_eq!([(-1.0, 0.0), (0.0, -1.0)].map(|(x, y)| wedge.contains(Triple::new(x, y, 0.0))), [true, false]);
+}
+
+#[test]
 fn quadratics_keep_their_small_root() {
     assert_eq!(solve_quadratic(1.0, -2.5, 6.0), (true, [3.0, 2.0]));
     assert_eq!(solve_quadratic(1.0, -5e9, 1.0).1[1], 1e-10);

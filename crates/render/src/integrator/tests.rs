@@ -94,7 +94,7 @@ fn the_observer_is_told_of_camera_shadow_and_reflected_rays() {
         }
 
         fn unoccluded(&mut self, _: &kinora_shape::ShadowFrustum) {
-            panic!("a point light has no shafts");
+            panic!("a point light has no shadow frusta");
         }
     }
     let light = Object::new(Body::Light(Light::point(DVec3::NEG_Z, Rgb::ONE).into()));
@@ -105,7 +105,7 @@ fn the_observer_is_told_of_camera_shadow_and_reflected_rays() {
 }
 
 #[test]
-fn media_are_biased_as_in_pov_ray() {
+fn media_are_biased_as_in_povray() {
     for (samples, expected) in [(2, 0.3420), (10, 0.2542), (100, 0.2204)] {
         let (emission, absorption) = (Rgb::splat(0.5), Rgb::splat(2.0));
         let media = vec![Media { emission, absorption, min_samples: samples, ..Media::default() }];

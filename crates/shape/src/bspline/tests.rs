@@ -92,7 +92,7 @@ fn closed_surfaces_do_not_leak() {
 }
 
 #[test]
-#[ignore = "slow"]
+#[ignore = "a million rays take too long for every run of the tests"]
 fn a_million_rays_find_no_leak() {
     assert_no_leak(1_000_000);
 }

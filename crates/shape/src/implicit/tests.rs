@@ -14,7 +14,7 @@ fn function(value: impl for<'g> Fn([Term<'g>; 3]) -> Term<'g>) -> Function {
 }
 
 fn as_shape(primitive: &Primitive) -> &dyn Shape {
-    let Primitive::Shape(shape) = primitive else { panic!("not a form") };
+    let Primitive::Shape(shape) = primitive else { panic!("{primitive:?} is held in place") };
     &*shape.0
 }
 
@@ -29,7 +29,7 @@ fn packet(rays: &[(DVec3, DVec3)]) -> RayPacket {
     packet
 }
 
-/// Each ray's hit point and unit normal.
+/// Returns each ray's hit point and unit normal.
 fn hits(primitive: &Primitive, rays: &RayPacket) -> [Option<(DVec3, DVec3)>; PACKET] {
     let (mut found, mut points) = (HitPacket::default(), Points::default());
     let hit_lanes = as_shape(primitive).intersect(rays, NoiseSettings::default(), &mut found);
@@ -39,12 +39,12 @@ fn hits(primitive: &Primitive, rays: &RayPacket) -> [Option<(DVec3, DVec3)>; PAC
     std::array::from_fn(|lane| (hit_lanes >> lane & 1 == 1).then(|| hit(lane)))
 }
 
-/// Where a ray along x from `start` hits, to POV-Ray's six decimals.
+/// Returns where a ray along x from `start` hits, to POV-Ray's six decimals.
 fn hit_along_x(shape: &Isosurface, start: f64) -> Option<f64> {
     hits(&shape.clone().build(), &packet(&[(DVec3::X * start, DVec3::X)]))[0].map(|hit| (hit.0.x * 1e6).round() / 1e6)
 }
 
-/// Rays from outside towards points near the origin.
+/// Returns rays from outside towards points near the origin.
 fn random_rays(random: &mut fastrand::Rng, spread: f64) -> [(DVec3, DVec3); PACKET] {
     let mut vector = || DVec3::from_array([0; 3].map(|_| random.f64() * 2.0 - 1.0));
     std::array::from_fn(|_| {
@@ -85,7 +85,7 @@ fn max_trace_limits_the_hits_on_a_ray() {
 }
 
 #[test]
-fn a_hit_depends_on_neither_its_neighbours_nor_far() {
+fn a_hit_depends_on_neither_its_neighbours_nor_t_max() {
     let ribbed = function(|[x, y, z]| (x * x + y * y + z * z).sqrt() - 0.8 + 0.1 * (x * 20.0).sin());
     let mut random = fastrand::Rng::with_seed(3);
     let shapes =

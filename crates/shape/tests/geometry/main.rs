@@ -2,7 +2,10 @@
 
 mod bulk;
 mod contour;
+mod csg;
 mod meshes;
+mod reference;
+mod shadows;
 mod shapes;
 mod worlds;
 
@@ -75,12 +78,12 @@ fn assert_close(actual: DVec3, expected: [f64; 3]) {
     assert!(actual.abs_diff_eq(expected.into(), 2e-6), "{actual} should be {expected:?}");
 }
 
-/// Within the cube from -1 to 1.
+/// Returns a point within the cube from -1 to 1.
 fn random_vector(random: &mut Rng) -> DVec3 {
     DVec3::new(random.f64(), random.f64(), random.f64()) * 2.0 - 1.0
 }
 
-/// None, or one of the kinds of transform that shapes treat differently.
+/// Returns no transform, or one of the kinds of transform that shapes treat differently.
 fn random_placement(random: &mut Rng) -> Option<DAffine3> {
     let (turn, stretch) =
         (rotation(random_vector(random) * 180.0), DMat3::from_diagonal(random_vector(random) * 0.5 + 1.0));
@@ -102,7 +105,7 @@ fn random_primitive(random: &mut Rng) -> Primitive {
     }
 }
 
-/// Runs of rays that are close together, scattered, or along the axes, towards the cube from -1 to 1.
+/// Returns runs of rays that are close together, scattered, or along the axes, towards the cube from -1 to 1.
 fn random_lines(random: &mut Rng, count: usize) -> Vec<(DVec3, DVec3)> {
     let mut lines = Vec::new();
     while lines.len() < count {

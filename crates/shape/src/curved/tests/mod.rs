@@ -20,7 +20,7 @@ fn set(font: &[u8], string: &str, thickness: f64, offset: DVec3) -> Result<Built
 fn as_shape(built: &BuiltShape) -> &dyn Shape {
     match &built.primitive {
         Primitive::Shape(shape) => &*shape.0,
-        other => panic!("{other:?} is not a form"),
+        other => panic!("{other:?} is held in place"),
     }
 }
 
@@ -59,7 +59,7 @@ fn trace(shape: &dyn Shape, rays: &[Ray; PACKET], active: Lanes) -> [Option<Hit>
     std::array::from_fn(|lane| (hit_lanes >> lane & 1 == 1).then(|| found.get(lane)))
 }
 
-/// The other lanes hold NaN.
+/// Traces one ray, while the other lanes hold NaN.
 fn first(shape: &dyn Shape, only: Ray) -> Option<Hit> {
     let mut rays = [ray(DVec3::NAN, DVec3::NAN); PACKET];
     rays[3] = only;
@@ -77,7 +77,7 @@ fn normal(shape: &dyn Shape, point: DVec3, hit: Hit) -> DVec3 {
     v(normals.x[0], normals.y[0], normals.z[0]).normalize()
 }
 
-/// Closed solids of every kind, about a unit in size.
+/// Returns closed solids of every kind, about a unit in size.
 fn solids() -> Vec<(&'static str, BuiltShape)> {
     use SplineKind::*;
     let ring = [(0.5, 0.0), (1.2, -0.3), (1.5, 0.6), (0.9, 0.4), (0.4, 1.0)];
@@ -88,6 +88,8 @@ fn solids() -> Vec<(&'static str, BuiltShape)> {
     let vase = points(&[(0.0, -0.2), (0.3, 0.0), (0.8, 0.5), (0.2, 1.0), (0.4, 1.3), (0.6, 1.4)]);
     let frame =
         points(&[(0.0, 0.0), (2.0, 0.0), (1.0, 2.0), (0.0, 0.0), (0.7, 0.3), (1.3, 0.3), (1.0, 1.0), (0.7, 0.3)]);
+    let spike = |number: u32| rotation(DVec3::Z * f64::from(number % 90 * 4)) * DVec3::X * f64::from(1 + number % 2);
+    let jagged = Vec::from_iter((0..93).map(|number| spike(number).truncate()));
     let path = [(v(-1.0, 0.0, 0.0), 0.1), (v(0.0, 0.0, 0.0), 0.3), (v(1.0, 1.0, 0.0), 0.1), (v(0.0, 1.5, 1.0), 0.2)];
     let path = [&path[..], &[(v(0.1, -0.5, 0.1), 0.15), (v(1.0, 0.0, -1.0), 0.4)]].concat();
     let squashed = DAffine3::from_mat3(rotation(v(20.0, 30.0, 40.0))) * DAffine3::from_scale(v(1.0, 0.4, 1.5));
@@ -122,6 +124,9 @@ fn solids() -> Vec<(&'static str, BuiltShape)> {
         ("bezier lathe", lathe(Bezier, &bulb)),
         ("sor", sor(&vase, false)),
         ("linear prism", prism(Linear, Sweep::Linear, [0.0, 1.0], &frame, false)),
+        ("convex prism", prism(Linear, Sweep::Linear, [0.0, 1.0], &frame[..4], false)),
+        ("pyramid", prism(Linear, Sweep::Conic, [0.0, 1.0], &frame[..4], false)),
+        ("jagged prism", prism(Cubic, Sweep::Linear, [0.0, 1.0], &jagged, false)),
         ("cubic prism", prism(Cubic, Sweep::Linear, [1.0, -0.5], &looped(3), false)),
         ("conic prism", prism(Quadratic, Sweep::Conic, [0.0, 1.0], &looped(2), false)),
         ("double cone", prism(Linear, Sweep::Conic, [-0.5, 1.0], &frame, false)),

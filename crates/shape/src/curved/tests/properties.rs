@@ -95,7 +95,7 @@ fn a_ray_that_leaves_a_surface_does_not_meet_it_again_at_once() {
 }
 
 #[test]
-fn a_crossing_depends_neither_on_other_lanes_nor_on_far() {
+fn a_hit_depends_neither_on_other_lanes_nor_on_t_max() {
     let bits = |hit: Option<Hit>| hit.map(|c| (c.distance.to_bits(), c.part, c.coords.map(f32::to_bits)));
     check_rays(60, |shape, _, random| {
         let rays: [Ray; PACKET] = std::array::from_fn(|_| aimed_ray(shape, random));
@@ -146,4 +146,45 @@ fn shapes_keep_their_form_at_any_size() {
 fn different_shapes_have_different_digests() {
     let digests: std::collections::BTreeSet<_> = solids().iter().map(|(_, built)| built.primitive.digest()).collect();
     assert_eq!(digests.len(), solids().len());
+}
+
+#[test]
+fn a_convex_prism_is_the_solid_that_its_outline_gives() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut house = points(&[(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.5, 2.0), (0.0, 1.0), (0.0, 0.0)]);
+    // A second loop, far from all the rays, keeps a prism from being traced as a polyhedron.
+    let island = points(&[(1e5, 0.0), (1e5, 1e-3), (1e5 + 1e-3, 0.0), (1e5, 0.0)]);
+    for sweep in [Sweep::Linear, Sweep::Linear, Sweep::Conic, Sweep::Conic] {
+        house.reverse();
+        let built = [house.clone(), [&house[..], &island].concat()]
+            .map(|outline| prism(SplineKind::Linear, sweep, [0.5, 1.0], &outline, false).unwrap());
+        let [convex, general] = built.each_ref().map(as_shape);
+        assert!(convex.convex_faces().is_some() && general.convex_faces().is_none());
+        let mut hit_count = 0;
+        for _ in 0..500 {
+            let mut point = || v(random.f64(), random.f64(), random.f64()) * 2.0 - 0.25;
+            let (origin, target) = (point(), point());
+            // The points of this lattice fall on the faces that are square to the axes.
+            let snapped = if sweep == Sweep::Linear { (origin * 2.0).round().min(DVec3::ONE * 2.0) / 2.0 } else { origin };
+            assert_eq!(inside(convex, snapped), inside(general, snapped), "{snapped}");
+            let ray = Ray { t_min: 0.0, t_max: 9.0, ..ray(origin, (target - origin).normalize()) };
+            let [found, expected] = [convex, general].map(|shape| {
+                first(shape, ray).map(|hit| normal(shape, ray.at(hit.distance), hit).extend(hit.distance))
+            });
+            if expected.is_none_or(|hit| hit.w > 1e-3) && found.is_none_or(|hit| hit.w > 1e-3) {
+                assert!(found.unwrap_or_default().abs_diff_eq(expected.unwrap_or_default(), 1e-9), "{ray:?}");
+            }
+            hit_count += usize::from(found.is_some());
+        }
+        assert!(hit_count > 50, "{hit_count}");
+    }
+}
+
+#[test]
+fn flat_and_doubled_outlines_enclose_nothing() {
+    let triangle = [(0.0, 0.0), (2.0, 0.0), (0.0, 2.0), (0.0, 0.0)];
+    for outline in [&[triangle, triangle].concat()[..], &[(0.0, 0.0), (1.0, 0.0), (2.0, 0.0), (0.0, 0.0)]] {
+        let built = prism(SplineKind::Linear, Sweep::Linear, [0.0, 1.0], &points(outline), false).unwrap();
+        assert!([0.5, -0.5].iter().all(|&z| !inside(as_shape(&built), v(0.5, 0.5, z))));
+    }
 }
