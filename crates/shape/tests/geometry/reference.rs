@@ -88,4 +88,3 @@ pub fn assert_matches_reference(solids: Vec<Solid>, lines: &[(DVec3, DVec3)], t_
     }
     hits.leaves.iter().filter(|&&leaf| leaf != MISS).count()
 }
-

@@ -165,7 +165,8 @@ fn a_convex_prism_is_the_solid_that_its_outline_gives() {
             let mut point = || v(random.f64(), random.f64(), random.f64()) * 2.0 - 0.25;
             let (origin, target) = (point(), point());
             // The points of this lattice fall on the faces that are square to the axes.
-            let snapped = if sweep == Sweep::Linear { (origin * 2.0).round().min(DVec3::ONE * 2.0) / 2.0 } else { origin };
+            let snapped =
+                if sweep == Sweep::Linear { (origin * 2.0).round().min(DVec3::ONE * 2.0) / 2.0 } else { origin };
             assert_eq!(inside(convex, snapped), inside(general, snapped), "{snapped}");
             let ray = Ray { t_min: 0.0, t_max: 9.0, ..ray(origin, (target - origin).normalize()) };
             let [found, expected] = [convex, general].map(|shape| {

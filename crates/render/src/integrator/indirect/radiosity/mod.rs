@@ -12,6 +12,7 @@ mod pixel;
 mod probe;
 mod rounds;
 mod stencil;
+mod walls;
 
 pub(in crate::integrator) use pixel::PixelSize;
 pub(super) use probe::IrradianceCache;

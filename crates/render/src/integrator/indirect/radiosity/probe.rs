@@ -5,6 +5,7 @@ use super::gather::GatherSums;
 use super::hemisphere::Hemisphere;
 use super::lattice::{Node, spacing};
 use super::rounds::rays_of;
+use super::walls::{WALL_RAYS, WallHit, Walls, wall_directions};
 use crate::Counter;
 use crate::integrator::interactions::hit_points;
 use crate::integrator::{RAY_EPSILON, Wavefront, rays_of_kind};
@@ -19,14 +20,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 const SHARDS: usize = 256;
 /// A fuller shard is emptied, which bounds a long film's memory at about 300 MB.
 const MAX_IN_A_SHARD: usize = 3072;
-/// The directions that are searched for walls beside a probe.
-const WALL_DIRECTIONS: [[f32; 2]; 8] = {
-    let d = std::f32::consts::FRAC_1_SQRT_2;
-    [[1.0, 0.0], [d, d], [0.0, 1.0], [-d, d], [-1.0, 0.0], [-d, -d], [0.0, -1.0], [d, -d]]
-};
-/// How steeply the rays that search for walls climb. An overhang above them, such as a ball beside its foot, is no
-/// wall.
-const WALL_RAY_RISE: f64 = 0.03;
 /// How far over its node the ray that places a probe starts, in spacings. This and the numbers below are choices.
 /// Stricter ones let less light leak round corners, and leave more points to gather their own.
 const START_HEIGHT: f64 = 0.97;
@@ -46,9 +39,7 @@ pub(super) struct Probe {
     /// Whether the probe lies on a back face. One that lands within a solid, just over the floor that the solid stands
     /// on, must not darken that floor.
     is_back_face: bool,
-    /// Each of the [`WALL_DIRECTIONS`] over the wall's distance in spacings, or 0 where there is no wall. The outer
-    /// index is the component.
-    walls: Option<Box<[[Vec4; 2]; 3]>>,
+    walls: Option<Box<Walls>>,
     /// The first round, which is gathered only once a surface has use for it.
     first: OnceLock<Box<Round>>,
 }
@@ -94,10 +85,7 @@ impl Probe {
     #[inline(always)]
     pub fn validity(&self, query: &Query, per_spacing: f64) -> (f32, Vec2) {
         let offset = ((query.point - self.point) * per_spacing).as_vec3a();
-        let past_walls = self.walls.as_deref().map_or(0.0, |[x, y, z]| {
-            let [first, second] = [0, 1].map(|half| x[half] * offset.x + y[half] * offset.y + z[half] * offset.z);
-            first.max(second).max_element()
-        });
+        let past_walls = self.walls.as_deref().map_or(0.0, |walls| walls.reach(offset));
         let off_plane = offset.dot(query.normal + self.normal).abs() / 2.0;
         let alignment = query.normal.dot(self.normal) - SAME_SURFACE as f32;
         let ramps = Vec3A::new(alignment, LIMITS[0] - off_plane, LIMITS[1] - past_walls);
@@ -161,16 +149,12 @@ impl Wavefront<'_> {
         let is_found = |index: usize| hits.leaves[index] != MISS && normals.get(index).is_normalized();
         let found: Vec<usize> = (0..count).filter(|&index| is_found(index)).collect();
 
-        let wall_ray_count = WALL_DIRECTIONS.len() * found.len();
+        let wall_ray_count = WALL_RAYS * found.len();
         let (unset, t_max) = ([(); 2].map(|()| Vec3s::zeros(wall_ray_count)), Column::zeros(wall_ray_count));
         let mut wall_rays = rays_of_kind(RayKinds::RADIOSITY, unset, RAY_EPSILON, t_max);
-        let slots = |rank: usize| (rank..wall_ray_count).step_by(found.len());
         for (rank, &index) in found.iter().enumerate() {
-            let (across, along) = normal(index).any_orthonormal_pair();
-            for (slot, [x, y]) in slots(rank).zip(WALL_DIRECTIONS) {
-                let flat = across * f64::from(x) + along * f64::from(y);
+            for (slot, direction) in (rank..).step_by(found.len()).zip(wall_directions(normal(index))) {
                 wall_rays.origins.set(slot, points.get(index));
-                let direction = flat * (1.0 - WALL_RAY_RISE * WALL_RAY_RISE).sqrt() + normal(index) * WALL_RAY_RISE;
                 wall_rays.directions.set(slot, direction);
                 wall_rays.t_max[slot] = SEARCH_LENGTH * size(index);
             }
@@ -185,13 +169,13 @@ impl Wavefront<'_> {
         };
         let mut probes = vec![None; count];
         for (rank, &index) in found.iter().enumerate() {
-            let mut walls: Option<Box<[[Vec4; 2]; 3]>> = None;
-            for (index_around, slot) in slots(rank).enumerate().filter(|&(_, slot)| is_wall(slot, index)) {
-                let wall = wall_rays.directions.get(slot) * (size(index) / wall_hits.distances[slot]);
-                for (halves, component) in walls.get_or_insert_default().iter_mut().zip(wall.to_array()) {
-                    halves[index_around / 4][index_around % 4] = component as f32;
-                }
-            }
+            let walls = Walls::new(std::array::from_fn(|ray| {
+                let slot = rank + ray * found.len();
+                is_wall(slot, index).then(|| WallHit {
+                    offset: wall_rays.directions.get(slot) * (wall_hits.distances[slot] / size(index)),
+                    normal: wall_normals.get(slot),
+                })
+            }));
             let is_back_face = normals.get(index).dot(nodes[index].outward()) < 0.0;
             let (point, normal) = (points.get(index), normal(index).as_vec3a());
             probes[index] = Some(Arc::new(Probe {
