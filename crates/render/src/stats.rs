@@ -1,5 +1,6 @@
 //! Counts of the rays that a render traces, and of the work that they cause.
 
+use kinora_scene::Origin;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A thing that [`Stats`] counts.
@@ -42,16 +43,30 @@ impl Counter {
 /// The totals are the same on any number of threads. For that, such frames reuse nothing of earlier ones, and the
 /// tiles of a frame with radiosity are traced one after another.
 #[derive(Debug, Default)]
-pub struct Stats([AtomicU64; Counter::ALL.len()]);
+pub struct Stats {
+    totals: [AtomicU64; Counter::ALL.len()],
+    /// The greatest number of surfaces on one path in the high half, and the last one's origin in the low half.
+    longest_path: AtomicU64,
+}
 
 impl Stats {
     /// Returns a counter's total so far.
     pub fn get(&self, counter: Counter) -> u64 {
-        self.0[counter as usize].load(Relaxed)
+        self.totals[counter as usize].load(Relaxed)
+    }
+
+    /// Returns the most surfaces that a ray and its descendants have met in turn, and the object of the last of them.
+    pub fn longest_path(&self) -> (u32, Origin) {
+        let packed = self.longest_path.load(Relaxed);
+        ((packed >> 32) as u32, Origin(packed as u32))
+    }
+
+    pub(crate) fn add_path(&self, surfaces: u32, last: Origin) {
+        self.longest_path.fetch_max(u64::from(surfaces) << 32 | u64::from(last.0), Relaxed);
     }
 
     pub(crate) fn add(&self, counter: Counter, count: u64) {
-        self.0[counter as usize].fetch_add(count, Relaxed);
+        self.totals[counter as usize].fetch_add(count, Relaxed);
     }
 
     /// Counts the tests and noise calls that this thread makes until the result is dropped. The thread must not wait

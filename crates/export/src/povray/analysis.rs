@@ -29,7 +29,7 @@ impl Analysis {
         let (mut analysis, mut model_files) = (Self::default(), ModelFiles::default());
         let mut volume_files = BTreeSet::new();
         let (scene, setup, quality) = (engine.scene_path().to_owned(), engine.setup().clone(), engine.options.quality);
-        let mut ray_limits = RayLimits::new(quality, setup.cancel.clone());
+        let mut ray_limits = RayLimits::new(&engine.options, setup.cancel.clone());
         engine.try_each_side(job, |_, frame, evaluator| {
             destination.spare_inputs(frame);
             let (sources, recording) = (&mut analysis.sources, &frame.recording);

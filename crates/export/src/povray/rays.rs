@@ -3,7 +3,7 @@
 use kinora_base::{Cancel, Content, Digest};
 use kinora_film::{Error, Result};
 use kinora_lang::Evaluator;
-use kinora_render::{Antialias, AntialiasMethod, Options, PixelReplay};
+use kinora_render::{Options, Renderer, Stats, Watch};
 use kinora_scene::{Body, Object, Origin, Scene, Stage};
 
 /// The most objects that the camera may be inside, hollow or not.
@@ -13,8 +13,10 @@ const MAX_MEDIA: usize = 256;
 /// The most surfaces on one path from the camera. Clear surfaces cost no trace level, so POV-Ray recurses until its
 /// stack overflows: at 287 plain ones, and sooner with nested texture maps. It always has room for `max_trace_level`.
 const MAX_SURFACES: u32 = 256;
-/// Anti-aliasing of this depth samples a pixel on a grid of 33 x 33.
-const TRIAL_DEPTH: u32 = 6;
+/// With fewer clear shapes than this, and all of them simple, a long path needs mirrors. Those fill much of a picture.
+const MANY_CLEAR_SHAPES: usize = 16;
+/// The width and the height of the trial picture of such a scene.
+const SMALL_TRIAL: u32 = 32;
 /// The lowest quality that traces every reflected and transmitted ray. It leaves out media, which are slow.
 const TRIAL_QUALITY: u8 = 8;
 
@@ -28,17 +30,16 @@ pub fn without_indirect_light(scene: &Scene) -> Scene {
 /// Checks one frame after another.
 pub struct RayLimits {
     cancel: Cancel,
-    /// The options of a picture of one pixel, whose samples cover the whole view.
+    /// The options of a picture with a ray through each of the film's pixels.
     trial: Options,
     /// The digest of the last scene that was checked.
     last: Option<Digest>,
 }
 
 impl RayLimits {
-    pub fn new(quality: u8, cancel: Cancel) -> Self {
-        let (method, quality) = (AntialiasMethod::Recursive, quality.min(TRIAL_QUALITY));
-        let everywhere = Antialias { method, threshold: 0.0, depth: TRIAL_DEPTH, jitter: 0.0, ..Antialias::default() };
-        Self { cancel, trial: Options { quality, antialias: Some(everywhere), ..Options::new(1, 1) }, last: None }
+    pub fn new(film: &Options, cancel: Cancel) -> Self {
+        let trial = Options { quality: film.quality.min(TRIAL_QUALITY), ..Options::new(film.width, film.height) };
+        Self { cancel, trial, last: None }
     }
 
     /// Refuses the scene that the evaluator has just made if POV-Ray could not trace it, at the line of an object.
@@ -77,15 +78,19 @@ impl RayLimits {
                 return Ok(Some((media.get(MAX_MEDIA).copied(), format!("the camera is in over {MAX_MEDIA} media"))));
             }
         }
-        if stage.textures.iter().all(|texture| texture.is_opaque()) {
-            return Ok(None);
-        }
+        let is_costly = Vec::from_iter(stage.world.clear_shapes().map(|shape| shape.is_costly()));
+        let trial = match is_costly.len() {
+            0 => return Ok(None),
+            count if count >= MANY_CLEAR_SHAPES || is_costly.contains(&true) => self.trial.clone(),
+            _ => Options { width: SMALL_TRIAL, height: SMALL_TRIAL, ..self.trial.clone() },
+        };
         drop(stage);
-        let samples = PixelReplay::new(scene, &self.trial, [0, 0], &self.cancel)?.map(|replay| replay.samples);
-        let rays = samples.into_iter().flatten().flat_map(|sample| sample.rays);
-        let surplus = rays.filter(|ray| ray.generation >= MAX_SURFACES).find_map(|ray| ray.hit);
+        let stats = Stats::default();
+        let watch = Watch { cancel: self.cancel.clone(), stats: Some(&stats), ..Watch::default() };
+        Renderer::default().rehearse(scene, &trial, [1, 0], &watch)?;
+        let (surfaces, object) = stats.longest_path();
         let why =
             format!("a ray meets over {MAX_SURFACES} surfaces in turn, as it does where so many clear ones overlap");
-        Ok(surplus.map(|hit| (Some(hit.object), why)))
+        Ok((surfaces > MAX_SURFACES).then_some((Some(object), why)))
     }
 }

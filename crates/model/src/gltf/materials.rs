@@ -21,6 +21,8 @@ pub struct Materials<'a> {
     document: &'a Document,
     buffers: &'a Buffers<'a>,
     folder: &'a mut dyn Folder,
+    /// Whether a textured primitive has vertex colours that are not all white.
+    pub has_tinted_pictures: bool,
     read: Vec<Material>,
     /// The place in `read` of each material of the file.
     numbers: FxHashMap<usize, usize>,
@@ -46,7 +48,7 @@ impl<'a> Materials<'a> {
         options: &'a Options,
     ) -> Self {
         let (numbers, pictures) = Default::default();
-        Self { options, document, buffers, folder, read: Vec::new(), numbers, pictures }
+        Self { options, document, buffers, folder, has_tinted_pictures: false, read: Vec::new(), numbers, pictures }
     }
 
     pub fn finish(self) -> Vec<Material> {

@@ -88,6 +88,7 @@ fn painted(
     data.uvs = buffers.attribute(attributes.get(&format!("TEXCOORD_{set}")), count, uv)?;
     let colours = buffers.attribute(attributes.get("COLOR_0"), count, vector)?;
     if colours.is_empty() || materials.has_picture(material) {
+        materials.has_tinted_pictures |= colours.iter().any(|&colour| colour != Vec3::ONE);
         return Ok(Geometry::plain(data, material));
     }
     let mut palette = Palette::default();

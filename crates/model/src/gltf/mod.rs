@@ -69,6 +69,10 @@ pub fn read(bytes: &[u8], folder: &mut dyn Folder, options: &Options) -> Result<
     if model.meshes.is_empty() && document.skins.is_empty() && document.animations.is_empty() {
         return Err(no_faces(points));
     }
+    if materials.has_tinted_pictures {
+        let warning = "its vertex colours are left out where it has a texture: bake them into the texture";
+        model.warnings.push(warning.into());
+    }
     model.materials = materials.finish();
     let used: FxHashSet<_> = model.nodes.iter().filter_map(|node| node.skin).collect();
     for (number, skin) in document.skins.iter().enumerate() {

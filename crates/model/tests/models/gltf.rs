@@ -71,6 +71,13 @@ fn a_smooth_metal_mirrors_and_rough_paper_does_not() {
 }
 
 #[test]
+fn vertex_colours_under_a_texture_are_reported() {
+    assert!(read("glb", samples::glb()).warnings.is_empty());
+    let tinted = read("gltf", edited(r#""POSITION":0,"TEXCOORD_0":2"#, r#""POSITION":0,"TEXCOORD_0":2,"COLOR_0":0"#));
+    assert!(tinted.warnings[0].contains("vertex colours are left out"), "{:?}", tinted.warnings);
+}
+
+#[test]
 fn faults_name_their_cause() {
     let needs = r#"{"extensionsRequired":["KHR_draco_mesh_compression"],"asset""#;
     assert_refused("gltf", edited(r#"{"asset""#, needs), "export it without Draco compression");

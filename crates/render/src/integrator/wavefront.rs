@@ -25,12 +25,14 @@ impl Wavefront<'_> {
             counting.stats.add(counter, number() as u64);
         }
     }
+
     /// Queues rays from the camera, each inside the objects that hold its origin.
     pub fn camera_queue(&mut self, rays: CameraRays) -> RayQueue {
         let mut paths: Vec<PathState> = rays.seeds.iter().map(|&seed| PathState::from_camera(seed)).collect();
         self.medium_stacks.start(&rays.origins, &mut paths);
         RayQueue::new(rays.origins, rays.directions, rays.t_max, paths)
     }
+
     /// Returns the radiance along a queue's rays. `generation` counts the surfaces between them and the camera.
     pub fn trace_rays(&mut self, queue: RayQueue, generation: u32) -> Radiance {
         let hits = self.integrator.stage.world.intersect(&queue.rays);
@@ -39,6 +41,13 @@ impl Wavefront<'_> {
 
     /// Like [`Self::trace_rays`], for rays whose hits are known.
     pub fn trace_from_hits(&mut self, queue: RayQueue, hits: Hits, generation: u32) -> Radiance {
+        if let Some(counting) = &self.counting
+            && let Some(&leaf) = hits.leaves.iter().find(|&&leaf| leaf != MISS)
+        {
+            let stage = self.integrator.stage;
+            let instance = stage.surfaces[leaf as usize].instance;
+            counting.stats.add_path(generation + 1, stage.instances[instance as usize].origin);
+        }
         let (mut radiance, SecondaryRays { queue, links }, attenuation) = self.shade(queue, hits);
         if !links.is_empty() && generation >= caps::CROSSINGS {
             self.integrator.caps.note(Cap::Crossings);

@@ -77,6 +77,10 @@ pub(crate) fn intersect<S: Simd, A: Analytic>(
             parts.store_array(&mut hits.part.as_chunks_mut().0[group.index]);
         }
     });
+    debug_assert!(found.lanes & !active == 0, "a lane without a ray has a hit");
+    debug_assert!(
+        each_lane(found.lanes).all(|lane| (rays.t_min[lane]..rays.t_max[lane]).contains(&hits.distance[lane]))
+    );
     found
 }
 

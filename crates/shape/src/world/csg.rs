@@ -231,6 +231,7 @@ impl World {
             return HitLanes { lanes: accepted, more };
         }
 
+        debug_assert!(rays.rejected == [0; PACKET], "the rejections of an earlier shape were left behind");
         let t_min = rays.t_min;
         let mut later = *hits;
         for _ in 0..MAX_REJECTIONS {

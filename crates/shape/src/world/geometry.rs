@@ -207,6 +207,7 @@ fn intersect_shape<S: Simd>(
     noise: NoiseSettings,
     hits: &mut HitPacket,
 ) -> Lanes {
+    debug_assert!(each_lane(rays.active).all(|lane| rays.t_min[lane] >= 0.0), "a ray reaches behind its origin");
     let mut in_world = [[Triple::splat(f64x8::splat(simd, 0.0)); 2]; 2];
     // The rays are moved into the shape's space and back, which is less to copy than a whole packet.
     for half in halves(simd, if to_local.is_some() { rays.active } else { 0 }) {

@@ -98,6 +98,11 @@ impl World {
         Some((shape.downcast()?, to_local.as_deref()))
     }
 
+    /// Lists the shapes of the leaves that let light through.
+    pub fn clear_shapes(&self) -> impl Iterator<Item = &dyn Shape> {
+        self.leaves.iter().filter(|prim| !prim.opaque).map(|prim| prim.geometry.shape())
+    }
+
     /// Finds what lies on each shadow ray.
     pub fn occluded(&self, rays: &Rays) -> Column<Occlusion> {
         vectorized!(simd => trace::occluded(simd, self, rays))

@@ -136,6 +136,7 @@ impl PacketTrace {
         }
         let target = (Member::Leaf(leaf), prim);
         let lanes = query.world.intersect_prim(simd, target, &mut self.rays, lanes, &mut self.latest).lanes;
+        debug_assert!(lanes & !self.open == 0, "a ray that has finished has a hit");
         if lanes == 0 {
             return false;
         }
@@ -204,6 +205,8 @@ fn trace<S: Simd>(
     (mode, log): (TraceMode, Option<&RefCell<HitLog>>),
     report: &mut dyn FnMut(usize, &PacketTrace),
 ) {
+    debug_assert!([rays.origins.len(), rays.directions.len(), rays.t_min.len()] == [rays.t_max.len(); 3]);
+    debug_assert!(log.is_none() || mode == TraceMode::ClosestHit, "a log needs the hits in order");
     let plane_count = world.unboxed.iter().take_while(|&&leaf| world.leaves[leaf as usize].is_lone_plane()).count();
     let block_count = rays.t_max.len().div_ceil(PACKET);
     let query = &Query { world, log, plane_count };
