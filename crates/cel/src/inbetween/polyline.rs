@@ -161,7 +161,7 @@ fn halve_longest(line: &[DVec2], count: usize) -> Vec<DVec2> {
     points.chain(line.last().copied()).collect()
 }
 
-/// LoopCursors both lines at even speed, stopping at the corners of each, so that none is cut.
+/// Walks both lines at even speed, stopping at the corners of each, so that none is cut.
 fn in_step(polylines: &[Polyline; 2]) -> [Vec<DVec2>; 2] {
     let count = polylines[0].points.len() + polylines[1].points.len();
     let (mut lines, mut next) = ([(); 2].map(|()| Vec::with_capacity(count)), [0; 2]);

@@ -325,7 +325,7 @@ const LIMITS: &[Limit] = &[
 
 #[test]
 fn a_pile_of_clear_objects_is_found_though_it_fills_few_pixels() {
-    let pile = "#for (I, 1, 129) sphere { <0.4, 0.2, 0>, 0.03 + I / 1e5 pigment { rgbt 1 } } #end";
+    let pile = "#for (I, 1, 129) sphere { <0.4, 0.2, 0>, 0.03 + I / 4e3 pigment { rgbt 1 } } #end";
     let sandbox = Sandbox::with(&[("a.pov", &*format!("{HEAD}{pile}"))]);
     sandbox.fail("export a.pov --size 200x150 -o out", "a.pov:3: POV-Ray 3.7 stops if a ray meets over 256 surfaces");
 }
