@@ -240,7 +240,7 @@ pub enum Datum {
 impl Datum {
     pub(crate) fn of(value: &Value) -> Option<Self> {
         match value {
-            Value::Text(text) => Some(Self::Text(text.clone().into())),
+            Value::Text(text) => Some(Self::Text(text.clone().into_shared())),
             _ => value.numeric().map(|number| Self::Number(number.parts[..number.size].into())),
         }
     }

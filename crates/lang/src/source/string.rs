@@ -25,6 +25,11 @@ pub struct LongText {
 }
 
 impl Text {
+    /// Returns the plain string, which is a copy if it is long.
+    pub fn into_shared(self) -> Arc<str> {
+        if let Self::Short(short) = self { short } else { (*self).into() }
+    }
+
     pub fn character_count(&self) -> usize {
         if let Self::Long(long) = self { long.characters } else { self.chars().count() }
     }
@@ -70,12 +75,6 @@ impl<T: AsRef<str> + Into<Arc<str>>> From<T> for Text {
         }
         let (characters, checkpoints) = (string.chars().count(), OnceLock::new());
         Self::Long(Arc::new(LongText { string: string.into(), characters, checkpoints }))
-    }
-}
-
-impl From<Text> for Arc<str> {
-    fn from(text: Text) -> Self {
-        if let Text::Short(short) = text { short } else { (*text).into() }
     }
 }
 

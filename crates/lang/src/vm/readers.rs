@@ -220,7 +220,7 @@ impl Vm {
     }
 
     pub fn string(&mut self) -> Result<Arc<str>> {
-        self.text().map(Arc::from)
+        self.text().map(Text::into_shared)
     }
 
     /// Does as [`Self::string`], but never copies a long variable or literal.
