@@ -49,11 +49,13 @@ pub fn widen_vectors(vectors: &Triple<Column<f32>>) -> Vec3s {
     vectors.as_ref().map(widen)
 }
 
+/// Adding this leaves a whole number in the lowest bits of a double. Unlike a cast, it has SIMD instructions at every
+/// level.
+pub const ROUNDER: f64 = (3u64 << 51) as f64;
+
 /// Splits sixteen coordinates into the low bits of their whole parts, and their fractions.
 #[inline(always)]
 pub fn split_cells<S: Simd>(low: f64x8<S>, high: f64x8<S>) -> (u32x16<S>, f32x16<S>) {
-    /// Adding this leaves a whole number in the lowest bits of a double.
-    const ROUNDER: f64 = (3u64 << 51) as f64;
     let (low_floor, high_floor) = (low.floor(), high.floor());
     let cells = (low_floor + ROUNDER).to_bits().narrow((high_floor + ROUNDER).to_bits());
     (cells, (low - low_floor).narrow(high - high_floor))

@@ -2,7 +2,7 @@
 
 use crate::{Body, Combination, Object};
 use kinora_base::{Aabb, DAffine3, with_stack};
-use kinora_shape::{Leaf, Operation, Primitive, RayKinds, Solid, SolidKind};
+use kinora_shape::{Leaf, Operation, RayKinds, Solid, SolidKind};
 
 /// What the enclosing objects do to an object's geometry.
 #[derive(Clone, Copy, Default)]
@@ -87,12 +87,7 @@ impl Pose {
 /// Tells whether a box around the solid's surface is sure to hold its inside too.
 pub(crate) fn bounds_hold_inside(solid: &Solid) -> bool {
     match &solid.kind {
-        SolidKind::Leaf(leaf) => match &leaf.primitive {
-            _ if leaf.inverted => false,
-            Primitive::Plane { .. } => false,
-            Primitive::Shape(shape) => shape.0.bounds_hold_inside(),
-            _ => true,
-        },
+        SolidKind::Leaf(leaf) => !leaf.inverted && leaf.primitive.bounds_hold_inside(),
         SolidKind::Csg(Operation::Intersection, children) => with_stack(|| children.iter().any(bounds_hold_inside)),
         SolidKind::Csg(_, children) => with_stack(|| children.iter().all(bounds_hold_inside)),
     }

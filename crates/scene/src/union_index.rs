@@ -36,14 +36,12 @@ impl UnionIndex {
         let Csg { combination, children } = &**Self::union_of(copy)?;
         let (bvh, unboxed) = get_or_build(&self.0, || index(children, noise));
         let to_local = copy.to_parent().inverse();
-        let lanes = |vector: DVec3| Triple::from(vector).map(|component: f64| [component; PACKET]);
-        let ray = RayPacket {
-            origin: lanes(to_local.transform_point3(origin)),
-            direction: lanes(to_local.transform_vector3(direction.unwrap_or(DVec3::X)).try_normalize()?),
-            t_max: [if direction.is_some() { f64::INFINITY } else { 0.0 }; PACKET],
-            active: 1,
-            ..RayPacket::default()
-        };
+        let origin = Triple::from(to_local.transform_point3(origin)).map(|component: f64| [component; PACKET]);
+        let way = to_local.transform_vector3(direction.unwrap_or(DVec3::X)).try_normalize()?;
+        let mut ray = RayPacket::parallel(origin, way, 1);
+        if direction.is_none() {
+            ray.t_max = [0.0; PACKET];
+        }
         let mut near = unboxed.clone();
         bvh.traverse(&ray, &mut |child, _, _| near.push(child));
         // The order as written decides between surfaces that coincide.

@@ -83,7 +83,7 @@ pub struct HitPacket {
 
 impl RayPacket {
     /// Makes endless rays that all go one way, as the tests for being inside a closed surface send.
-    pub(crate) fn parallel(origin: Points, direction: DVec3, active: Lanes) -> Self {
+    pub fn parallel(origin: Points, direction: DVec3, active: Lanes) -> Self {
         let direction = Triple::from(direction).map(|component: f64| [component; PACKET]);
         Self { origin, direction, t_max: [f64::INFINITY; PACKET], active, ..Self::default() }
     }

@@ -95,4 +95,9 @@ impl Primitive {
     pub fn has_inside(&self) -> bool {
         self.ask(Shape::has_inside)
     }
+
+    /// Does as [`Shape::bounds_hold_inside`].
+    pub fn bounds_hold_inside(&self) -> bool {
+        self.ask(Shape::bounds_hold_inside)
+    }
 }

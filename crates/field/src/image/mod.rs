@@ -11,6 +11,7 @@ pub use map::{ImageChannel, ImageMap, Interpolation, Projection};
 pub use retouch::{Alpha, Retouch};
 
 use crate::Colours;
+use crate::columns::ROUNDER;
 use kinora_base::{Column, Content, DVec2, Rgb, Rgbft, Vec3s, grey, vectorized};
 use kinora_image::{Samples, check_size};
 use rayon::prelude::*;
@@ -220,8 +221,6 @@ fn height_of(colour: Rgb) -> u16 {
 /// Quantises a value. One that leaves 0 to 1 comes back in at the other end, which gives height fields their cliffs.
 #[inline(always)]
 fn wrapped_word(value: f64) -> u16 {
-    // Adding this leaves a whole number in the lowest bits. Unlike a cast, that has SIMD instructions at every level.
-    const SHIFT: f64 = 1.5 * (1u64 << 52) as f64;
     let whole = (value * 65535.0).trunc();
-    if whole.is_nan() { 0 } else { (whole + SHIFT).to_bits() as u16 }
+    if whole.is_nan() { 0 } else { (whole + ROUNDER).to_bits() as u16 }
 }

@@ -78,6 +78,10 @@ impl Shape for Plane {
         ALL
     }
 
+    fn bounds_hold_inside(&self) -> bool {
+        false
+    }
+
     fn convex_faces(&self) -> Option<Planes> {
         Some(Planes::from_slice(&[*self]))
     }
